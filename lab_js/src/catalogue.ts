@@ -1,0 +1,68 @@
+/** What the wheel offers, and how each policy is drawn. */
+
+import catalogue from "#catalogue";
+import type { Experiment, PolicyInfo, PolicySpec, Source } from "./contract";
+import { count, plural } from "./format";
+
+export { catalogue };
+
+export const CUSTOM = "custom";
+
+const SPARE_COLOURS = ["#c2408a", "#6b8e23", "#7a68d8", "#a0722d"];
+const DASHES = ["6 4", "1.5 3.5", "9 3 1.5 3", "14 5"];
+
+export const policyInfo = (name: string): PolicyInfo | undefined =>
+  catalogue.policies.find((policy) => policy.name === name);
+
+export const delayInfo = (kind: string) => catalogue.delays.find((delay) => delay.kind === kind);
+
+export const logInfo = (source: Source) =>
+  catalogue.logs.find((log) => source.kind === "builtin" && log.name === source.name);
+
+export const isCustom = (policy: PolicySpec): boolean => policy.name === CUSTOM;
+
+export const asSubmitted = (policy: PolicySpec, experiment: Experiment): boolean =>
+  Boolean(policy.switches?.length) || (policy.protocol ?? experiment.protocol) === "coursework";
+
+export const shortName = (policy: PolicySpec): string => policyInfo(policy.name)?.short ?? "Your policy";
+
+export interface Pen {
+  colour: string;
+  dash: string | undefined;
+}
+
+/** A policy keeps its colour across the site. Its as-submitted form, and any second copy, is dashed. */
+export function pen(experiment: Experiment, index: number): Pen {
+  const { policies } = experiment;
+  const policy = policies[index] as PolicySpec;
+  const uncoloured = [CUSTOM, ...catalogue.policies.filter((info) => !info.colour).map((info) => info.name)];
+  const spare = SPARE_COLOURS[uncoloured.indexOf(policy.name) % SPARE_COLOURS.length];
+  const copies = [...policies.entries()].filter(([, other]) => other.name === policy.name);
+  const solid = copies.find(([, other]) => !asSubmitted(other, experiment));
+  const rank = copies.filter((copy) => copy !== solid).findIndex(([position]) => position === index);
+  return {
+    colour: policyInfo(policy.name)?.colour ?? spare ?? "currentColor",
+    dash: rank < 0 ? undefined : DASHES[rank % DASHES.length],
+  };
+}
+
+/** The arms, as far as they are known without starting Python. */
+export function knownArms(source: Source): { labels: string[]; means: number[] | null } {
+  if (source.kind === "means")
+    return { labels: source.means.map((_, arm) => String(arm)), means: source.means };
+  const log = logInfo(source);
+  return { labels: log?.arms ?? [], means: log?.means ?? null };
+}
+
+export function describe({ source, delays = [], rounds, runs }: Experiment): string {
+  const data =
+    source.kind === "means" ? `${count(source.means.length)} simulated arms` : logInfo(source)?.title;
+  const repeats = plural(runs ?? Number(catalogue.settings.runs.default), "run");
+  const length = rounds ? `${repeats} of ${plural(rounds, "round")}` : repeats;
+  const rules = delays.map(({ kind, value, arm, reward }) => {
+    const limits = [arm != null && ` on arm ${arm}`, reward != null && ` when the reward is ${reward}`];
+    return `${delayInfo(kind)?.label} ${value}${limits.filter(Boolean).join("")}`;
+  });
+  const waiting = rules.length > 2 ? plural(rules.length, "delay rule") : rules.join(", ") || "no delay";
+  return [data ?? "Your log", length, waiting].join(" · ");
+}

@@ -1,0 +1,46 @@
+/** Numbers and labels as people read them. */
+
+import type { Interval } from "./contract";
+
+const LOCALE = "en-GB";
+const MISSING = "–";
+const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
+const significant = new Intl.NumberFormat(LOCALE, {
+  maximumSignificantDigits: 4,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+});
+
+type Maybe = number | null | undefined;
+
+function written(value: Maybe, write: (known: number) => string): string {
+  if (value == null || Number.isNaN(value)) return MISSING;
+  return write(value).replace("-", "−");
+}
+
+export const count = (value: Maybe): string => written(value, whole.format);
+
+export const decimal = (value: Maybe): string => written(value, significant.format);
+
+/** Rare events, such as a 0.46% click rate, keep an extra digit. */
+export const percent = (value: Maybe): string =>
+  written(value, (share) => `${(share * 100).toFixed(share !== 0 && Math.abs(share) < 0.02 ? 2 : 1)}%`);
+
+export const reward = (value: Maybe, binary: boolean): string => (binary ? percent(value) : decimal(value));
+
+export const signed = (text: string): string => (/^\d/.test(text) ? `+${text}` : text);
+
+/** A difference of rewards. Between rates it is in percentage points, which the caller must say. */
+export const change = (value: Maybe, binary: boolean): string =>
+  signed(reward(value, binary).replace("%", ""));
+
+export const range = (interval: Interval | null, write: (value: number) => string): string =>
+  interval ? interval.map(write).join(" to ") : MISSING;
+
+export const plural = (amount: number, noun: string): string =>
+  `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+
+export function shorten(label: string, length: number): string {
+  const characters = [...label.replace(/\s+/g, " ")];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+}
