@@ -1,32 +1,15 @@
-import type { Calls, Job, Jobs } from "../contract";
+/** Python in the page: the only module of the runtime that the rest of the front end imports. */
 
+import { call, dropFile, putFile, warmUp } from "./calls";
+import { runJob } from "./jobs";
+import { onLoading } from "./loading";
+
+export { loadScript, siteUrl } from "./assets";
+export { supported } from "./calls";
 export { Refused, RuntimeFailure } from "./errors";
+export type { JobOptions } from "./jobs";
+export type { Loading } from "./loading";
+export { call, dropFile, onLoading, putFile, runJob, warmUp };
 
-export interface Loading {
-  stage: "idle" | "downloading" | "starting" | "ready";
-  /** Of the whole wait, from 0 to 1. */
-  fraction: number;
-}
-
-export interface JobOptions<Result> {
-  signal?: AbortSignal;
-  onProgress?: (fraction: number) => void;
-  onResult?: (partial: Result) => void;
-}
-
-export declare const supported: boolean;
-export declare function call<Name extends keyof Calls>(
-  name: Name,
-  request: Calls[Name]["request"],
-  options?: { signal?: AbortSignal },
-): Promise<Calls[Name]["response"]>;
-export declare function runJob<J extends Job>(
-  job: J,
-  options?: JobOptions<Jobs[J["kind"]]["result"]>,
-): Promise<Jobs[J["kind"]]["result"]>;
-export declare function putFile(path: string, bytes: Uint8Array): void;
-export declare function dropFile(path: string): void;
-export declare function onLoading(listener: (loading: Loading) => void): () => void;
-export declare function warmUp(): void;
-export declare function siteUrl(path: string): string;
-export declare function loadScript(name: "editor"): Promise<typeof import("../editor")>;
+// The benchmarks, the tests and the browser's console reach the runtime here.
+Object.assign(globalThis, { banditLab: { call, dropFile, onLoading, putFile, runJob, warmUp } });

@@ -1,0 +1,18 @@
+/** The messages between the page and a worker. */
+
+export const PARTS = ["worker", "wasm", "stdlib", "packages", "banditlab"] as const;
+export type Part = (typeof PARTS)[number];
+export type Parts = Record<Part, ArrayBuffer>;
+
+export interface Request {
+  name: string;
+  json: string;
+  /** Files to write before the call, or to remove (null). */
+  files: Map<string, Uint8Array | null>;
+}
+
+/** Start-up and each request end in one `reply` or `failure`. */
+export type Message =
+  | { kind: "progress"; fraction: number }
+  | { kind: "reply"; json: string }
+  | { kind: "failure"; reason: string };

@@ -1,0 +1,73 @@
+/** Runs inside a worker: starts Pyodide from the bytes it is sent, then answers one request at a time. */
+
+import { loadPyodide, type PyodideAPI } from "pyodide";
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import type { Message, Parts, Request } from "./protocol";
+
+type Handle = (name: string, json: string, report: (fraction: number) => void) => string;
+
+const REPORT_EVERY_MS = 50;
+
+const send = (message: Message) => postMessage(message);
+const fail = (error: unknown) => {
+  console.warn(error);
+  // The last line of a Python traceback names the cause.
+  const text = String((error as Error | undefined)?.message ?? error);
+  send({ kind: "failure", reason: text.trim().split("\n").at(-1) ?? "" });
+};
+
+async function startPython(parts: Parts): Promise<PyodideAPI> {
+  // Pyodide fetches its binary and standard library, and waits for ever if the binary will not start.
+  Object.assign(globalThis, { fetch: async () => ({ ok: true, arrayBuffer: () => parts.stdlib }) });
+  WebAssembly.instantiateStreaming = (_, imports) => {
+    const instance = WebAssembly.instantiate(parts.wasm, imports);
+    instance.catch(fail);
+    return instance;
+  };
+  const python = await loadPyodide({
+    indexURL: "data:,",
+    createPyodideModule,
+    lockFileContents: { info: PYODIDE_INFO, packages: {} },
+    jsglobals: {},
+  });
+  for (const archive of [parts.packages, parts.banditlab]) {
+    python.unpackArchive(archive, "zip", { extractDir: "/packages" });
+  }
+  python.runPython("import sys; sys.path.append('/packages')");
+  return python;
+}
+
+function answer(python: PyodideAPI, handle: Handle, { name, json, files }: Request): string {
+  for (const [path, bytes] of files) {
+    if (bytes === null) {
+      python.FS.unlink(path);
+    } else {
+      python.FS.mkdirTree(python.PATH.dirname(path.startsWith("/") ? path : `${python.FS.cwd()}/${path}`));
+      python.FS.writeFile(path, bytes, { canOwn: true });
+    }
+  }
+  let reported = performance.now();
+  return handle(name, json, (fraction) => {
+    if (performance.now() - reported < REPORT_EVERY_MS) return;
+    reported = performance.now();
+    send({ kind: "progress", fraction });
+  });
+}
+
+export async function start(parts: Parts): Promise<void> {
+  try {
+    const python = await startPython(parts);
+    send({ kind: "progress", fraction: 0.6 });
+    const handle: Handle = python.pyimport("banditlab.web").handle;
+    self.onmessage = ({ data }: MessageEvent<Request>) => {
+      try {
+        send({ kind: "reply", json: answer(python, handle, data) });
+      } catch (error) {
+        fail(error);
+      }
+    };
+    send({ kind: "reply", json: "" });
+  } catch (error) {
+    fail(error);
+  }
+}

@@ -1,0 +1,106 @@
+site_name: Bandit Lab
+site_description: What a multi-armed bandit would have earned on your log, when feedback arrives late or never
+# The deployment sets this. Only the "not found" page and canonical links use it.
+site_url: !ENV [SITE_URL, ""]
+use_directory_urls: false
+
+theme:
+  name: material
+  logo: assets/logo.svg
+  favicon: assets/favicon.svg
+  font: false
+  features:
+    - navigation.tabs
+    - navigation.sections
+    - navigation.footer
+    - content.code.copy
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night, name: Switch to the dark theme }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-sunny, name: Switch to the light theme }
+
+hooks:
+  - scripts/reference.py
+  - scripts/website/hook.py
+
+plugins:
+  - search
+  - offline
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            heading_level: 3
+            members_order: source
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - def_list
+  - footnotes
+  - md_in_html
+  - toc: { permalink: true }
+  - pymdownx.arithmatex: { generic: true }
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.tabbed: { alternate_style: true }
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+nav:
+  - Home: index.md
+  - Lab: lab.md
+  - Guides:
+      - guides/getting-started.md
+      - guides/own-log.md
+      - guides/own-policy.md
+      - guides/offline.md
+      - guides/publishing.md
+  - Methods:
+      - Evaluation:
+          - methods/replay.md
+          - methods/delays.md
+          - methods/intervals.md
+      - Algorithms:
+          - methods/se.md
+          - methods/pse.md
+          - methods/opse.md
+          - methods/ts.md
+          - methods/dats.md
+          - methods/epsilon-greedy.md
+          - methods/ucb1.md
+      - More baselines:
+          - methods/beta-ts.md
+          - methods/kl-ucb.md
+          - methods/patient.md
+      - The 2023 code:
+          - methods/quirk-costs.md
+  - Experiments:
+      - experiments/fixed-delay.md
+      - experiments/heavy-tails.md
+      - experiments/packet-loss.md
+      - experiments/reward-dependent.md
+  - Reference:
+      - reference/api.md
+      - reference/cli.md
+      - reference/experiment.md
+      - reference/log-formats.md
+      - reference/limits.md
+      - performance.md
+      - contributing.md

@@ -1,0 +1,1 @@
+"""Set-up, the site build and the benchmarks. Start at `lab.py`."""

@@ -1,0 +1,111 @@
+"""The large files that a widget loads: Pyodide, Python packages as bytecode, and the Open Bandit sample."""
+
+import csv
+import gzip
+import io
+import re
+import sys
+import zipfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scripts.toolchain import CACHE, NODE_MODULES, PYODIDE, ROOT, WHEELS, digest, exclusive, run
+
+PYODIDE_FILES = NODE_MODULES / "pyodide"
+
+# Parts of the standard library for terminals, networks and development.
+UNUSED_STDLIB = re.compile(
+    r"(_pyrepl|wsgiref|xmlrpc|xml|dbm|unittest|multiprocessing|pydoc_data)/|http/(server|cookie)"
+    r"|(pdb|bdb|doctest|pydoc|pickletools|optparse|mailbox|imaplib|smtplib|ftplib|poplib|plistlib)\.py"
+)
+# Tests, stubs, headers and build tools. The licences are shipped with the notices.
+UNUSED_IN_WHEELS = re.compile(
+    r"(/(tests|include|f2py|_pyinstaller|_examples|testing|cli)|\.dist-info)/|\.(pyi|pxd|a|pc|ini)$|conftest"
+)
+OPEN_BANDIT_FILE = "obp/dataset/obd/random/men/men.csv"
+OPEN_BANDIT_COLUMNS = ["timestamp", "item_id", "position", "click", "propensity_score"]
+
+
+def wheel(name: str) -> Path:
+    (path,) = WHEELS.glob(f"{name}-*.whl")
+    return path
+
+
+def compress(data: bytes) -> bytes:
+    return gzip.compress(data, mtime=0)
+
+
+def _cached(name: str, sources: Sequence[Path], make: Callable[[], bytes]) -> bytes:
+    """The compressed result of `make`, which runs again only when a source or this file changes."""
+    key = digest(*(bytes(path) + path.read_bytes() for path in [*sources, Path(__file__)]))
+    path = CACHE / "binaries" / f"{name}-{key}"
+    with exclusive():
+        if not path.exists():
+            data = compress(make())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            for outdated in path.parent.glob(f"{name}-*"):
+                outdated.unlink()
+            unfinished = path.with_suffix(".part")
+            unfinished.write_bytes(data)
+            unfinished.replace(path)
+        return path.read_bytes()
+
+
+def _bytecode(archives: Sequence[Path], unused: re.Pattern[str], *, docstrings: bool = False) -> bytes:
+    """One zip of bytecode. It is not deflated: gzip around the whole is smaller and quicker to undo."""
+    with TemporaryDirectory() as folder:
+        merged = Path(folder, "merged.zip")
+        with zipfile.ZipFile(merged, "w") as output:
+            for archive in archives:
+                with zipfile.ZipFile(archive) as source:
+                    for name in source.namelist():
+                        if not unused.search(name):
+                            output.writestr(name, source.read(name))
+        # A fixed date keeps a file's hash, and so visitors' cached copies, from one build to the next.
+        settings = {"SOURCE_DATE_EPOCH": "315532800", "PYTHONOPTIMIZE": "0" if docstrings else "2"}
+        run(
+            PYODIDE,
+            "py-compile",
+            "--silent",
+            "--keep",
+            "--compression-level",
+            "0",
+            merged,
+            cwd=ROOT,
+            **settings,
+        )
+        return merged.read_bytes()
+
+
+def _banditlab() -> bytes:
+    with TemporaryDirectory() as folder:
+        run(sys.executable, "-m", "flit_core.wheel", "--outdir", folder)
+        return _bytecode(
+            list(Path(folder).glob("*.whl")), re.compile(r"/RECORD$|/METADATA$"), docstrings=True
+        )
+
+
+def open_bandit() -> bytes:
+    """The sample's five columns that the lab reads, as CSV."""
+    with zipfile.ZipFile(wheel("obp")) as source:
+        rows = csv.DictReader(source.read(OPEN_BANDIT_FILE).decode().splitlines())
+    text = io.StringIO()
+    writer = csv.DictWriter(text, OPEN_BANDIT_COLUMNS, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def binaries() -> dict[str, bytes]:
+    """Each file's gzip data, by the name that `lab_js/src/runtime` knows it by."""
+    wasm, stdlib = PYODIDE_FILES / "pyodide.asm.wasm", PYODIDE_FILES / "python_stdlib.zip"
+    packages = [wheel("numpy"), wheel("charset_normalizer")]
+    library = [path for path in sorted((ROOT / "banditlab").rglob("*.*")) if path.suffix != ".pyc"]
+    return {
+        "wasm": _cached("wasm", [wasm], wasm.read_bytes),
+        "stdlib": _cached("stdlib", [stdlib], lambda: _bytecode([stdlib], UNUSED_STDLIB)),
+        "packages": _cached("packages", packages, lambda: _bytecode(packages, UNUSED_IN_WHEELS)),
+        "banditlab": _cached("banditlab", library, _banditlab),
+        "open-bandit": _cached("open-bandit", [wheel("obp")], open_bandit),
+    }

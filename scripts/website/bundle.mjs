@@ -1,0 +1,36 @@
+/** Bundles one entry point. Reads `{ entry, define, catalogue }`, and prints what `assets.py` needs. */
+
+import { json } from "node:stream/consumers";
+import { build } from "esbuild";
+
+const { entry, define, catalogue } = await json(process.stdin);
+
+const virtualCatalogue = {
+  name: "catalogue",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^#catalogue$/ }, ({ path }) => ({ path, namespace: "built" }));
+    bundler.onLoad({ filter: /./, namespace: "built" }, () => ({ contents: catalogue, loader: "json" }));
+  },
+};
+
+const { outputFiles, metafile } = await build({
+  entryPoints: { bundle: entry },
+  outdir: ".",
+  bundle: true,
+  minify: true,
+  format: "iife",
+  globalName: "exported",
+  target: ["chrome116", "firefox124", "safari17.4"],
+  define: { ...define, "import.meta.url": '"data:,"' },
+  external: ["node:*", "ws"],
+  loader: { ".svg": "dataurl" },
+  plugins: [virtualCatalogue],
+  // The notices carry each package's whole licence.
+  legalComments: "none",
+  logLevel: "error",
+  metafile: true,
+  write: false,
+}).catch(() => process.exit(1));
+
+const output = (suffix) => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? "";
+console.log(JSON.stringify({ js: output(".js"), css: output(".css"), inputs: Object.keys(metafile.inputs) }));

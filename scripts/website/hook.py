@@ -1,0 +1,52 @@
+"""The MkDocs hook that typesets formulas and adds the lab's files to the site."""
+
+import html
+import json
+import re
+import sys
+from pathlib import Path
+
+from jinja2 import Environment
+from mkdocs.config.config_options import ExtraScriptValue
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import File, Files
+
+# MkDocs loads a hook by its path, whatever folder it was started in.
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from scripts.toolchain import run
+from scripts.website.assets import FOLDER, build_assets
+from scripts.website.notices import notices
+
+FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
+
+
+@event_priority(100)
+def on_files(files: Files, config: MkDocsConfig) -> None:
+    assets = build_assets()
+    for name, content in assets.files.items():
+        files.append(File.generated(config, f"{FOLDER}/{name}", content=content))
+    files.append(File.generated(config, "notices.txt", content=notices(assets.packages)))
+
+    script = ExtraScriptValue(assets.path("main", ".js"))
+    script.defer = True
+    config.extra_javascript.append(script)
+    config.extra_css.append(assets.path("main", ".css"))
+    # Search from file:// needs this shim, which the offline plugin would take from a CDN.
+    config.extra["polyfills"] = [assets.path("iframe-worker", ".js")]
+
+
+def on_env(env: Environment, config: MkDocsConfig, files: Files) -> None:
+    pages = [file.page for file in files.documentation_pages() if file.page]
+    found = [formula for page in pages for formula in FORMULA.findall(page.content or "")]
+    request = json.dumps([(html.unescape(tex), tag == "div") for tag, tex in found])
+    typeset = iter(json.loads(run("node", Path(__file__).with_name("formulas.mjs"), stdin=request)))
+
+    def element(formula: re.Match[str]) -> str:
+        # A wide formula scrolls, so the keyboard must be able to reach it.
+        focus = ' tabindex="0"' if formula[1] == "div" else ""
+        return f'<{formula[1]} class="arithmatex" data-search-exclude{focus}>{next(typeset)}</{formula[1]}>'
+
+    for page in pages:
+        page.content = FORMULA.sub(element, page.content or "")
