@@ -1,4 +1,4 @@
-"""Installs the tools into ignored folders. It runs before they exist, so it uses the standard library only."""
+"""Installs the tools into ignored folders. It runs before they exist, on the standard library alone."""
 
 import hashlib
 import os

@@ -16,13 +16,16 @@ PYODIDE_FILES = NODE_MODULES / "pyodide"
 
 # Parts of the standard library for terminals, networks and development.
 UNUSED_STDLIB = re.compile(
-    r"(_pyrepl|wsgiref|xmlrpc|xml|dbm|unittest|multiprocessing|pydoc_data)/|http/(server|cookie)"
-    r"|(pdb|bdb|doctest|pydoc|pickletools|optparse|mailbox|imaplib|smtplib|ftplib|poplib|plistlib)\.py"
+    r"^(_pyrepl|email|http|multiprocessing|tomllib|unittest|wsgiref|xml|xmlrpc|importlib/metadata)/"
+    r"|^(_pydatetime|_pyio|bdb|configparser|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools|plistlib"
+    r"|poplib|pstats|pydoc|smtplib|tarfile|trace|urllib/request)\.py"
 )
 # Tests, stubs, headers and build tools. The licences are shipped with the notices.
 UNUSED_IN_WHEELS = re.compile(
-    r"(/(tests|include|f2py|_pyinstaller|_examples|testing|cli)|\.dist-info)/|\.(pyi|pxd|a|pc|ini)$|conftest"
+    r"(/(_examples|_pyinstaller|cli|f2py|fft|include|testing|tests)|\.dist-info)/"
+    r"|\.(a|ini|pc|pxd|pyi)$|conftest|lapack_lite"
 )
+UNUSED_IN_OURS = re.compile(r"\.dist-info/")
 OPEN_BANDIT_FILE = "obp/dataset/obd/random/men/men.csv"
 OPEN_BANDIT_COLUMNS = ["timestamp", "item_id", "position", "click", "propensity_score"]
 
@@ -78,12 +81,15 @@ def _bytecode(archives: Sequence[Path], unused: re.Pattern[str], *, docstrings: 
         return merged.read_bytes()
 
 
+def build_wheel(folder: Path) -> Path:
+    run(sys.executable, "-m", "flit_core.wheel", "--outdir", folder)
+    (path,) = folder.glob("banditlab-*.whl")
+    return path
+
+
 def _banditlab() -> bytes:
     with TemporaryDirectory() as folder:
-        run(sys.executable, "-m", "flit_core.wheel", "--outdir", folder)
-        return _bytecode(
-            list(Path(folder).glob("*.whl")), re.compile(r"/RECORD$|/METADATA$"), docstrings=True
-        )
+        return _bytecode([build_wheel(Path(folder))], UNUSED_IN_OURS, docstrings=True)
 
 
 def open_bandit() -> bytes:

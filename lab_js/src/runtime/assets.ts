@@ -52,11 +52,19 @@ export function loadScript(name: keyof typeof scripts): ReturnType<typeof script
   return scripts[name]();
 }
 
+/** Several times as fast as `Uint8Array.from`, or a fetch of a `data:` URL, on files of this size. */
+function decode(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 /** Files whose cached copy may be the damaged one. */
 const suspect = new Set<string>();
 
 async function open(file: string, signal: AbortSignal): Promise<Response> {
-  if (onDisk) return fetch(`data:;base64,${await scriptPayload<string>(`${file}.js`)}`, { signal });
+  if (onDisk) return new Response(decode(await scriptPayload(`${file}.js`)));
   // A name never changes its content, so a cached copy is good however old it is.
   const cache = suspect.has(file) ? "reload" : "force-cache";
   const response = await fetch(new URL(file, folder), { signal, cache });
@@ -64,17 +72,19 @@ async function open(file: string, signal: AbortSignal): Promise<Response> {
   return response;
 }
 
-/** `onBytes` gets the size of each piece as it arrives. gzip's checksum exposes a damaged file. */
+/** `onBytes` gets the number that have arrived. gzip's checksum exposes a damaged file. */
 export async function loadBinary(name: Binary, onBytes?: (count: number) => void): Promise<ArrayBuffer> {
   const { file } = ASSETS.binaries[name];
   const stalled = new AbortController();
   const watch = () => setTimeout(() => stalled.abort(), STALLED_AFTER_MS);
   let watchdog = watch();
+  let arrived = 0;
   const meter = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
     transform(piece, output) {
       clearTimeout(watchdog);
       watchdog = watch();
-      onBytes?.(piece.length);
+      arrived += piece.length;
+      onBytes?.(arrived);
       output.enqueue(piece);
     },
   });

@@ -1,5 +1,5 @@
 import { RuntimeFailure } from "./errors";
-import type { Message, Parts, Request } from "./protocol";
+import type { Message, Request } from "./protocol";
 import { sealedWorker } from "./sandbox";
 
 type Report = (fraction: number) => void;
@@ -17,8 +17,11 @@ export class Interpreter {
   private readonly worker = sealedWorker();
   private files = new Map<string, Uint8Array>();
 
-  async start(parts: Parts, report: Report): Promise<void> {
-    await this.exchange(parts, report);
+  async start(parts: Promise<ArrayBuffer>[], report: Report): Promise<void> {
+    const send = async () => {
+      for (const part of parts) this.worker.postMessage(await part);
+    };
+    await Promise.all([this.reply(report), send(), ...parts]);
   }
 
   /** Brings the worker's files up to date with `files`, and gives the JSON that Python answers. */
@@ -28,7 +31,8 @@ export class Interpreter {
       if (this.files.get(path) !== files.get(path)) changes.set(path, files.get(path) ?? null);
     }
     this.files = new Map(files);
-    return this.exchange({ name, json, files: changes }, report);
+    this.worker.postMessage({ name, json, files: changes } satisfies Request);
+    return this.reply(report);
   }
 
   end(): void {
@@ -36,7 +40,7 @@ export class Interpreter {
     this.worker.terminate();
   }
 
-  private exchange(message: Parts | Request, report?: Report): Promise<string> {
+  private reply(report?: Report): Promise<string> {
     return new Promise((resolve, reject) => {
       this.worker.onmessage = ({ data }: MessageEvent<Message>) => {
         if (data.kind === "progress") report?.(data.fraction);
@@ -47,7 +51,6 @@ export class Interpreter {
         event.preventDefault();
         reject(explain(event.message || "its worker ended"));
       };
-      this.worker.postMessage(message);
     });
   }
 }

@@ -1,7 +1,7 @@
 /** The download of the runtime, and the progress that the page shows until Python is ready. */
 
 import { loadBinary, untilItWorks } from "./assets";
-import { PARTS, type Parts } from "./protocol";
+import { PARTS, type Part } from "./protocol";
 
 export interface Loading {
   stage: "idle" | "downloading" | "starting" | "ready";
@@ -33,20 +33,16 @@ export function announce(stage: Loading["stage"], done = 0): void {
   for (const listener of listeners) listener(current);
 }
 
-export const download = untilItWorks(async (): Promise<Parts> => {
-  const total = PARTS.reduce((sum, part) => sum + ASSETS.binaries[part].bytes, 0);
-  let received = 0;
-  let failed = false;
-  const count = (bytes: number) => {
-    received += bytes;
-    if (!failed) announce("downloading", received / total);
-  };
-  count(0);
-  try {
-    const loaded = PARTS.map(async (part) => [part, await loadBinary(part, count)]);
-    return Object.fromEntries(await Promise.all(loaded));
-  } catch (error) {
-    failed = true;
-    throw error;
-  }
-});
+const total = PARTS.reduce((sum, part) => sum + ASSETS.binaries[part].bytes, 0);
+const received = new Map<Part, number>();
+
+function count(part: Part, bytes: number): void {
+  received.set(part, bytes);
+  if (current.stage !== "downloading") return;
+  announce("downloading", [...received.values()].reduce((sum, value) => sum + value) / total);
+}
+
+const loaders = PARTS.map((part) => untilItWorks(() => loadBinary(part, (bytes) => count(part, bytes))));
+
+/** The runtime's files, in order. Each is fetched once for the page, unless that fails. */
+export const download = () => loaders.map((load) => load());

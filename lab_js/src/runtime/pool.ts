@@ -42,12 +42,11 @@ function startable(): Ticket[] {
 async function addWorker(): Promise<void> {
   starting += 1;
   const report = (done: number) => alive() || announce("starting", done);
+  if (!alive()) announce("downloading");
   let interpreter: Interpreter | undefined;
   try {
-    const parts = await download();
-    report(0);
     interpreter = new Interpreter();
-    await interpreter.start(parts, report);
+    await interpreter.start(download(), report);
     idle.unshift(interpreter);
     announce("ready");
   } catch (error) {
@@ -105,6 +104,7 @@ async function perform(task: Ticket, interpreter: Interpreter): Promise<void> {
   } catch (error) {
     task.reject(error);
     interpreter.end();
+    busy.delete(interpreter);
     void addWorker();
   }
   finished.abort();

@@ -1,8 +1,8 @@
 /** The messages between the page and a worker. */
 
+/** A worker is sent these one by one, in this order, so that it starts while the later ones download. */
 export const PARTS = ["worker", "wasm", "stdlib", "packages", "banditlab"] as const;
 export type Part = (typeof PARTS)[number];
-export type Parts = Record<Part, ArrayBuffer>;
 
 export interface Request {
   name: string;

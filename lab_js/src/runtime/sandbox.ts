@@ -4,7 +4,7 @@ const POLICY = "default-src 'none'; worker-src data:; script-src data: 'unsafe-e
 
 // Only a module worker from a `data:` URL starts from file:// in every browser and suits Pyodide.
 const BOOTSTRAP = `onmessage = ({ data }) =>
-  new Function(new TextDecoder().decode(data.worker) + ";return exported")().start(data)`;
+  new Function(new TextDecoder().decode(data) + ";exported.start()")()`;
 
 let frame: HTMLIFrameElement | undefined;
 
@@ -20,7 +20,7 @@ function sealedFrame(): HTMLIFrameElement {
   return sealed;
 }
 
-/** The worker's first message must be the `Parts`. */
+/** The worker's first message must be its own code. */
 export function sealedWorker(): Worker {
   frame ??= sealedFrame();
   const { Worker } = frame.contentWindow as unknown as typeof globalThis;

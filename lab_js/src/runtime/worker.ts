@@ -2,11 +2,20 @@
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
-import type { Message, Parts, Request } from "./protocol";
+import type { Message, Request } from "./protocol";
 
 type Handle = (name: string, json: string, report: (fraction: number) => void) => string;
 
 const REPORT_EVERY_MS = 50;
+// What imports make lives for ever, so the collector need never look at it.
+const IMPORT_LAB = `
+import gc, sys
+sys.path.append("/packages")
+gc.disable()
+from banditlab.web import handle
+gc.freeze()
+gc.enable()
+handle`;
 
 const send = (message: Message) => postMessage(message);
 const fail = (error: unknown) => {
@@ -16,11 +25,16 @@ const fail = (error: unknown) => {
   send({ kind: "failure", reason: text.trim().split("\n").at(-1) ?? "" });
 };
 
-async function startPython(parts: Parts): Promise<PyodideAPI> {
+async function startPython(): Promise<PyodideAPI> {
+  const deliveries: ((bytes: ArrayBuffer) => void)[] = [];
+  const nextPart = () => new Promise<ArrayBuffer>((resolve) => deliveries.push(resolve));
+  const [wasm, stdlib, ...archives] = [nextPart(), nextPart(), nextPart(), nextPart()] as const;
+  self.onmessage = ({ data }) => deliveries.shift()?.(data);
+
   // Pyodide fetches its binary and standard library, and waits for ever if the binary will not start.
-  Object.assign(globalThis, { fetch: async () => ({ ok: true, arrayBuffer: () => parts.stdlib }) });
+  Object.assign(globalThis, { fetch: async () => ({ ok: true, arrayBuffer: () => stdlib }) });
   WebAssembly.instantiateStreaming = (_, imports) => {
-    const instance = WebAssembly.instantiate(parts.wasm, imports);
+    const instance = wasm.then((bytes) => WebAssembly.instantiate(bytes, imports));
     instance.catch(fail);
     return instance;
   };
@@ -30,10 +44,7 @@ async function startPython(parts: Parts): Promise<PyodideAPI> {
     lockFileContents: { info: PYODIDE_INFO, packages: {} },
     jsglobals: {},
   });
-  for (const archive of [parts.packages, parts.banditlab]) {
-    python.unpackArchive(archive, "zip", { extractDir: "/packages" });
-  }
-  python.runPython("import sys; sys.path.append('/packages')");
+  for (const archive of archives) python.unpackArchive(await archive, "zip", { extractDir: "/packages" });
   return python;
 }
 
@@ -54,11 +65,11 @@ function answer(python: PyodideAPI, handle: Handle, { name, json, files }: Reque
   });
 }
 
-export async function start(parts: Parts): Promise<void> {
+export async function start(): Promise<void> {
   try {
-    const python = await startPython(parts);
-    send({ kind: "progress", fraction: 0.6 });
-    const handle: Handle = python.pyimport("banditlab.web").handle;
+    const python = await startPython();
+    send({ kind: "progress", fraction: 0.5 });
+    const handle: Handle = python.runPython(IMPORT_LAB);
     self.onmessage = ({ data }: MessageEvent<Request>) => {
       try {
         send({ kind: "reply", json: answer(python, handle, data) });
