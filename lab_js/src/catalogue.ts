@@ -1,7 +1,7 @@
 /** What the wheel offers, and how each policy is drawn. */
 
 import catalogue from "#catalogue";
-import type { Experiment, PolicyInfo, PolicySpec, Source } from "./contract";
+import type { Axis, Experiment, PolicyInfo, PolicySpec, Source } from "./contract";
 import { count, plural } from "./format";
 
 export { catalogue };
@@ -54,14 +54,16 @@ export function knownArms(source: Source): { labels: string[]; means: number[] |
   return { labels: log?.arms ?? [], means: log?.means ?? null };
 }
 
-export function describe({ source, delays = [], rounds, runs }: Experiment): string {
+/** An experiment in one line. A delay that `axes` vary is shown without its value. */
+export function describe({ source, delays = [], rounds, runs }: Experiment, axes: Axis[] = []): string {
   const data =
     source.kind === "means" ? `${count(source.means.length)} simulated arms` : logInfo(source)?.title;
   const repeats = plural(runs ?? Number(catalogue.settings.runs.default), "run");
   const length = rounds ? `${repeats} of ${plural(rounds, "round")}` : repeats;
-  const rules = delays.map(({ kind, value, arm, reward }) => {
+  const rules = delays.map(({ kind, value, arm, reward }, index) => {
     const limits = [arm != null && ` on arm ${arm}`, reward != null && ` when the reward is ${reward}`];
-    return `${delayInfo(kind)?.label} ${value}${limits.filter(Boolean).join("")}`;
+    const varied = axes.some((axis) => axis.path === `delays.${index}.value`);
+    return `${delayInfo(kind)?.label}: ${varied ? "varied" : value}${limits.filter(Boolean).join("")}`;
   });
   const waiting = rules.length > 2 ? plural(rules.length, "delay rule") : rules.join(", ") || "no delay";
   return [data ?? "Your log", length, waiting].join(" · ");

@@ -1,0 +1,69 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Pen } from "../catalogue";
+import { Action } from "../components/action";
+import { type Chart, draw } from "./chart";
+import { savePng, saveSvg } from "./export";
+
+export function Swatch({ colour, dash }: Pen) {
+  return (
+    <svg class="bl-swatch" width="20" height="10" aria-hidden="true">
+      <path d="M0 5h20" stroke={colour} stroke-width="3" stroke-dasharray={dash} />
+    </svg>
+  );
+}
+
+/** Draws a chart at the width it is given, so that text keeps its size on a phone. */
+export function Canvas({ chart }: { chart: Chart }) {
+  const box = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const element = box.current as HTMLDivElement;
+    // Redrawing inside the observer's own callback would resize what it is observing.
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => setWidth(element.clientWidth)));
+    observer.observe(element);
+    setWidth(element.clientWidth);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (width) box.current?.replaceChildren(draw(chart, width));
+  }, [chart, width]);
+  return <div ref={box} class="bl-canvas" />;
+}
+
+interface Props {
+  chart: Chart;
+  /** What the chart was made from. Given this, it can be saved. */
+  source?: string;
+  /** Controls, shown in place of the title. */
+  children?: ComponentChildren;
+}
+
+export function Figure({ chart, source, children }: Props) {
+  return (
+    <figure class="bl-figure">
+      <div class="bl-row bl-spread">
+        {children ?? <strong>{chart.title}</strong>}
+        {source && (
+          <span>
+            <Action quiet label={`Save ${chart.title} as SVG`} run={() => saveSvg(chart, source)}>
+              SVG
+            </Action>
+            <Action quiet label={`Save ${chart.title} as PNG`} run={() => savePng(chart, source)}>
+              PNG
+            </Action>
+          </span>
+        )}
+      </div>
+      <div class="bl-legend">
+        {chart.legend.map((series) => (
+          <span key={series.label}>
+            <Swatch {...series} /> {series.label}
+          </span>
+        ))}
+      </div>
+      <Canvas chart={chart} />
+      <figcaption class="bl-muted">{chart.note}</figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,167 @@
+/** A sweep as curves or as a heatmap. */
+
+import * as Plot from "@observablehq/plot";
+import { pen } from "../catalogue";
+import type { Experiment, SweepResult } from "../contract";
+import { count, decimal, reward, shorten } from "../format";
+import { CHARACTER_WIDTH, type Chart, rewardTicks } from "./chart";
+
+export type SweepMetric = "reward" | "regret";
+
+const CELL_HEIGHT = 30;
+/** Pale is poor and deep is good. */
+const RAMP = ["#eef3fb", "#1f3596"];
+/** Where along the ramp white text reads better than black. */
+const DEEP = 0.62;
+
+function prepare(sweep: SweepResult, metric: SweepMetric) {
+  const write = (value: number) => (metric === "regret" ? count(value) : reward(value, sweep.binary));
+  const cells = sweep.cells.flatMap((cell) => {
+    const value = metric === "regret" ? cell.regret : cell.mean_reward;
+    if (value === null) return [];
+    const label = sweep.policies.find((policy) => policy.index === cell.index)?.label ?? "";
+    const place = sweep.axes.map((axis, at) => `${axis.label}: ${decimal(cell.at[at])}`);
+    const short = cell.status === "complete" ? "" : ` (${cell.status.replace("-", " ")})`;
+    const text = write(value) + (short && "*");
+    return [
+      { ...cell, x: cell.at[0], value, label, text, tip: [label, ...place, write(value) + short].join("\n") },
+    ];
+  });
+  const cutShort = cells.some((cell) => cell.status !== "complete") ? " * marks runs that ended early." : "";
+  return { cells, cutShort, title: metric === "regret" ? "Total regret" : "Mean reward" };
+}
+
+export function sweepCurves(experiment: Experiment, sweep: SweepResult, metric: SweepMetric): Chart {
+  const { cells, cutShort, title } = prepare(sweep, metric);
+  const { label = "", values = [] } = sweep.axes[0] ?? {};
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const lines = sweep.policies.map((policy) => ({
+    label: policy.label,
+    ...pen(experiment, policy.index),
+    points: cells.filter((cell) => cell.index === policy.index),
+  }));
+  const banded = metric === "reward";
+  return {
+    title: `${title} by ${label}`,
+    note: `Points are means over runs.${banded ? " Bands are the spread between runs (the middle 90%)." : ""}${cutShort}`,
+    legend: lines,
+    options: (width) => ({
+      height: Math.round(Math.min(Math.max(width * 0.48, 240), 380)),
+      marginLeft: 52,
+      marginTop: 26,
+      marginBottom: 38,
+      x: {
+        label,
+        domain: [least, most],
+        type: least > 0 && most / least >= 50 ? "log" : "linear",
+        ticks: width / 110,
+        tickFormat: ",~g",
+        inset: 8,
+      },
+      y: {
+        label: title,
+        grid: true,
+        nice: true,
+        zero: !banded,
+        ticks: 6,
+        tickFormat: rewardTicks(banded && sweep.binary),
+      },
+      marks: [
+        lines.map(({ points, colour, dash }) =>
+          [
+            banded &&
+              Plot.areaY(points, {
+                x: "x",
+                y1: (cell) => cell.spread?.[0],
+                y2: (cell) => cell.spread?.[1],
+                sort: "x",
+                fill: colour,
+                fillOpacity: 0.11,
+              }),
+            Plot.line(points, {
+              x: "x",
+              y: "value",
+              sort: "x",
+              stroke: colour,
+              strokeDasharray: dash,
+              strokeWidth: 2.2,
+            }),
+            Plot.dot(points, { x: "x", y: "value", fill: colour, r: 3.5 }),
+          ].filter((mark) => mark !== false),
+        ),
+        Plot.text(cells, {
+          x: "x",
+          y: "value",
+          filter: (cell) => cell.status !== "complete",
+          text: () => "*",
+          dy: -9,
+          fontSize: 16,
+        }),
+        Plot.tip(cells, Plot.pointer({ x: "x", y: "value", title: "tip" })),
+      ],
+    }),
+  };
+}
+
+/** With two axes, a heatmap for the policy at `index`. With one, policies against that axis. */
+export function sweepHeatmap(sweep: SweepResult, metric: SweepMetric, index: number): Chart {
+  const { cells: all, cutShort, title } = prepare(sweep, metric);
+  const [across, down] = sweep.axes;
+  const cells = down ? all.filter((cell) => cell.index === index) : all;
+  const rows = down ? down.values : sweep.policies.map((policy) => policy.index);
+  const policyLabel = (at: number) => sweep.policies.find((policy) => policy.index === at)?.label ?? "";
+  const [least, most] = [
+    Math.min(...all.map((cell) => cell.value)),
+    Math.max(...all.map((cell) => cell.value)),
+  ];
+  const lowIsGood = metric === "regret" || sweep.lower_is_better;
+  const merit = ({ value }: { value: number }) =>
+    (lowIsGood ? most - value : value - least) / (most - least || 1);
+  const place = { x: "x", y: (cell: (typeof cells)[number]) => (down ? cell.at[1] : cell.index) };
+  return {
+    title: down ? `${title} of ${policyLabel(index)}` : `${title} by policy and ${across?.label}`,
+    note: `Cells are means over runs. A deeper colour is better.${cutShort}`,
+    legend: [],
+    options: (width) => {
+      const longest = down ? 8 : Math.max(...rows.map((row) => policyLabel(row).length));
+      const marginLeft = Math.min(longest * CHARACTER_WIDTH + 16, width * 0.4);
+      const roomy = (width - marginLeft) / (across?.values.length ?? 1) > 36;
+      return {
+        height: rows.length * CELL_HEIGHT * (down ? 1.4 : 1.2) + 64,
+        marginLeft,
+        marginRight: 2,
+        marginTop: 24,
+        marginBottom: 40,
+        x: {
+          type: "band",
+          domain: across?.values,
+          label: across?.label,
+          tickFormat: decimal,
+          tickSize: 0,
+          padding: 0.03,
+        },
+        y: { type: "band", domain: rows, padding: 0.05 },
+        color: { type: "linear", domain: [0, 1], range: RAMP },
+        marks: [
+          Plot.axisY({
+            label: down?.label ?? null,
+            labelAnchor: "top",
+            tickSize: 0,
+            lineWidth: (marginLeft - 8) / 12,
+            tickFormat: down ? decimal : (row) => shorten(policyLabel(row), 70),
+          }),
+          Plot.cell(cells, { ...place, fill: merit, r: 3 }),
+          ...[true, false].map((deep) =>
+            Plot.text(cells, {
+              ...place,
+              text: "text",
+              filter: (cell) => roomy && merit(cell) >= DEEP === deep,
+              fill: deep ? "white" : "black",
+            }),
+          ),
+          Plot.tip(cells, Plot.pointer({ ...place, title: "tip" })),
+        ],
+      };
+    },
+  };
+}

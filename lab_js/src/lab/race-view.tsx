@@ -1,0 +1,170 @@
+/** The race's answer: a headline, curves, a ranked table and pulls per arm. */
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Metric } from "../charts/curves";
+import { Fold } from "../components/fold";
+import { Notice, Warnings } from "../components/notice";
+import { Stage } from "../components/stage";
+import type { PolicyResult, RaceResult } from "../contract";
+import { change, count, decimal, percent, range, reward, signed } from "../format";
+import { SelectField } from "../forms/fields";
+import { Invitation } from "../results/invitation";
+import { Curves, Pulls, type RaceProps } from "../results/race-charts";
+import { type Column, intervalNote, optional, RaceTable, ranked, scoreColumns } from "../results/race-table";
+import type { Session } from "./session";
+
+function comparisonColumns(race: RaceResult, baseline: number): Column[] {
+  const against = ({ index }: PolicyResult) =>
+    race.comparisons.find((pair) => pair.policy === index && pair.baseline === baseline);
+  const write = (value: number) => change(value, race.binary);
+  function difference(policy: PolicyResult) {
+    const pair = against(policy);
+    if (!pair) return <span class="bl-muted">{policy.index === baseline ? "baseline" : "–"}</span>;
+    return (
+      <span data-difference={pair.difference}>
+        {write(pair.difference)}
+        {pair.distinct === false && " ≈"}{" "}
+        {pair.interval && <small class="bl-muted">({range(pair.interval, write)})</small>}
+      </span>
+    );
+  }
+  return [
+    { heading: race.binary ? "Difference, points" : "Difference", cell: difference },
+    {
+      heading: "Effect size",
+      cell: (policy) => signed(against(policy)?.effect_size?.toFixed(1).replace("-", "−") ?? "–"),
+    },
+  ];
+}
+
+function detailColumns(race: RaceResult): Column[] {
+  return [
+    { heading: "Rounds", cell: (policy) => count(policy.rounds) },
+    {
+      heading: "Middle 90% of runs",
+      cell: (policy) => range(policy.spread, (value) => reward(value, race.binary)),
+    },
+    { heading: "Still in flight", cell: (policy) => count(policy.pending) },
+    { heading: "Lost", cell: (policy) => count(policy.lost) },
+    ...optional(race, "Arms eliminated", "eliminated", decimal),
+    ...optional(race, "Log used", "log_used", percent),
+  ];
+}
+
+function Ranking({ session, experiment, race }: RaceProps & { session: Session }) {
+  const [chosen, setChosen] = useState<string>();
+  const baseline =
+    race.results.find((policy) => policy.label === chosen) ?? (ranked(race)[0] as PolicyResult);
+  const compared = race.results.length > 1;
+  function inspect(index: number) {
+    session.inspected.value = index;
+    session.view.value = "inside";
+    document.getElementById("lab-view-inside")?.focus();
+  }
+  const look: Column = {
+    heading: "One run",
+    cell: ({ label, index }) => (
+      <button
+        type="button"
+        class="bl-button bl-quiet"
+        aria-label={`Look inside ${label}`}
+        onClick={() => inspect(index)}
+      >
+        Look inside
+      </button>
+    ),
+  };
+  const columns = [
+    ...scoreColumns(race, session.race.phase.value === "busy"),
+    ...(compared ? comparisonColumns(race, baseline.index) : []),
+    look,
+  ];
+  return (
+    <>
+      <div class="bl-row bl-spread bl-inline">
+        <strong>Ranking</strong>
+        {compared && (
+          <SelectField
+            label="Baseline"
+            value={baseline.label}
+            options={race.results.map(({ label }) => ({ value: label, label }))}
+            onChange={setChosen}
+          />
+        )}
+      </div>
+      <RaceTable experiment={experiment} race={race} label="Ranking" columns={columns} />
+      <small class="bl-muted">
+        {intervalNote(race)}{" "}
+        {compared &&
+          "Differences from the baseline are paired run by run; ≈ marks one that cannot be told from zero. Effect size is the difference over its standard deviation between runs."}
+      </small>
+      <Fold summary="Feedback, spread and log use">
+        <RaceTable
+          experiment={experiment}
+          race={race}
+          label="Details"
+          columns={detailColumns(race)}
+          details
+        />
+      </Fold>
+    </>
+  );
+}
+
+interface StageProps {
+  session: Session;
+  invitation: ComponentChildren;
+  children: (props: RaceProps) => ComponentChildren;
+}
+
+/** Shows something of the latest race, made from the settings that it ran with. */
+export function RaceStage({ session, invitation, children }: StageProps) {
+  const race = session.race.result.value;
+  const experiment = session.race.job.value?.experiment;
+  return (
+    <Stage runner={session.race} stale={session.race.isStale(session.raceJob.value)} invitation={invitation}>
+      {experiment && race?.results[0] && children({ experiment, race })}
+    </Stage>
+  );
+}
+
+export function RaceView({ session, quiet }: { session: Session; quiet?: boolean }) {
+  const [metric, setMetric] = useState<Metric>("reward");
+  const invitation = session.needsLog.value ? (
+    <Notice tone="info">Choose your file under “Your log”, or other data in the settings.</Notice>
+  ) : (
+    <>
+      <Invitation
+        experiment={session.experiment.value}
+        question="Which policy finds the best arm soonest?"
+        height={240}
+      />
+      <ol class="bl-steps">
+        <li>
+          <strong>Run the race.</strong> Each round a policy pulls one arm, and learns only what that arm
+          paid.
+        </li>
+        <li>
+          <strong>Add a delay.</strong> Make the feedback late, or lose some, and see who copes.
+        </li>
+        <li>
+          <strong>Look inside.</strong> Step through one run to see why a policy chose as it did.
+        </li>
+      </ol>
+    </>
+  );
+  return (
+    <RaceStage session={session} invitation={!quiet && invitation}>
+      {(shown) => (
+        <>
+          <p class="bl-headline">{shown.race.headline}</p>
+          <Warnings items={shown.race.warnings} />
+          <Curves {...shown} metric={metric} onMetric={setMetric} />
+          <Ranking {...shown} session={session} />
+          <Pulls {...shown} saveable />
+        </>
+      )}
+    </RaceStage>
+  );
+}

@@ -1,0 +1,126 @@
+/** The settings beside the results: data, delays, policies, and the rest folded away. */
+
+import { catalogue, knownArms, logInfo } from "../../catalogue";
+import { Fold } from "../../components/fold";
+import type { Order, Source } from "../../contract";
+import { SelectField, Toggle } from "../../forms/fields";
+import { NumberField, NumberListField } from "../../forms/numbers";
+import { NO_FILE } from "../own-log-view";
+import type { Session } from "../session";
+import { Delays } from "./delays";
+import { Policies } from "./policies";
+
+const ORDERS: { value: Order | ""; label: string }[] = [
+  { value: "", label: "Automatic" },
+  { value: "shuffled", label: "Shuffled for each run" },
+  { value: "logged", label: "As logged" },
+  { value: "resampled", label: "Resampled (optimistic)" },
+];
+
+const NUMBERS = { rounds: "Rounds", runs: "Runs", seed: "Seed" } as const;
+const EXAMPLE_MEANS = [0.3, 0.5];
+
+function Data({ session }: { session: Session }) {
+  const { source } = session.experiment.value;
+  const sources: [label: string, source: Source][] = [
+    ...catalogue.logs.map(({ name, title }): [string, Source] => [title, { kind: "builtin", name }]),
+    ["Arm means that you set", { kind: "means", means: knownArms(source).means ?? EXAMPLE_MEANS }],
+    ["Your own log", session.ownLog.value?.source ?? NO_FILE],
+  ];
+  const key = (option: Source) => (option.kind === "builtin" ? option.name : option.kind);
+  function choose(chosen: string) {
+    session.setSource(sources.find(([, option]) => key(option) === chosen)?.[1] ?? source);
+    if (session.needsLog.value) session.view.value = "own-log";
+  }
+  const error = session.errorAt("source");
+  return (
+    <div class="bl-stack">
+      <SelectField
+        label="Data"
+        value={key(source)}
+        options={sources.map(([label, option]) => ({ value: key(option), label }))}
+        help={source.kind === "file" ? source.path : logInfo(source)?.credit}
+        error={source.kind === "means" ? null : error}
+        onChange={choose}
+      />
+      {source.kind === "means" && (
+        <NumberListField
+          label="Arm means"
+          help="Each arm's chance of a reward. With these known, the race also shows regret."
+          error={error}
+          limits={{ low: 0, high: 1 }}
+          values={source.means}
+          onChange={(means) => session.setSource({ kind: "means", means })}
+        />
+      )}
+    </div>
+  );
+}
+
+function RunNumbers({ session }: { session: Session }) {
+  return (
+    <div class="bl-grid bl-tight">
+      {(Object.keys(NUMBERS) as (keyof typeof NUMBERS)[]).map((name) => (
+        <NumberField
+          key={name}
+          label={NUMBERS[name]}
+          error={session.errorAt(name)}
+          limits={{ ...catalogue.settings[name], whole: true }}
+          value={session.experiment.value[name] ?? null}
+          blank={String(catalogue.settings[name].default ?? "Auto")}
+          onChange={(value) => session.edit({ [name]: value ?? undefined })}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Advanced({ session }: { session: Session }) {
+  const { source, order, protocol, interval = true } = session.experiment.value;
+  return (
+    <Fold summary="Advanced" reveal={Boolean(session.errorAt("order") || session.errorAt("protocol"))}>
+      {source.kind !== "means" && (
+        <>
+          <SelectField
+            label="Order of events"
+            help="Automatic shuffles the log, except under the 2023 protocol."
+            error={session.errorAt("order")}
+            value={order ?? ""}
+            options={ORDERS}
+            onChange={(value) => session.edit({ order: value || undefined })}
+          />
+          <Toggle
+            label="95% intervals"
+            help="They resample the log, which takes most of a race's time."
+            checked={interval}
+            onChange={(on) => session.edit({ interval: on })}
+          />
+        </>
+      )}
+      <Toggle
+        label="The 2023 replay protocol, for every policy"
+        checked={protocol === "coursework"}
+        onChange={(on) => session.edit({ protocol: on ? "coursework" : undefined })}
+      />
+      <p>
+        <button type="button" class="bl-button" onClick={session.reset}>
+          Reset the settings
+        </button>
+      </p>
+    </Fold>
+  );
+}
+
+export function Settings({ session }: { session: Session }) {
+  return (
+    <>
+      <div class="bl-stack">
+        <Data session={session} />
+        <RunNumbers session={session} />
+      </div>
+      <Delays session={session} />
+      <Policies session={session} />
+      <Advanced session={session} />
+    </>
+  );
+}

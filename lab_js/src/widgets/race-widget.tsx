@@ -1,0 +1,124 @@
+/** `<bandit-widget>`: a small race that runs where it stands. */
+
+import { useMemo, useState } from "preact/hooks";
+import { describe, policyInfo, shortName } from "../catalogue";
+import type { Metric } from "../charts/curves";
+import { Fold } from "../components/fold";
+import { Warnings } from "../components/notice";
+import { Failure, RunBar } from "../components/run-bar";
+import { Stage } from "../components/stage";
+import type { Delay, Experiment } from "../contract";
+import { Choice } from "../forms/fields";
+import { type Quirks, Switches } from "../forms/switches";
+import { Invitation } from "../results/invitation";
+import { Curves, Pulls } from "../results/race-charts";
+import { intervalNote, RaceTable, scoreColumns } from "../results/race-table";
+import { writeLink } from "../state/link";
+import { sameJson, useRunner } from "../state/runner";
+
+interface Props {
+  experiment: Experiment;
+  question?: string;
+  /** The policy whose 2023 switches get toggles. */
+  switches?: string;
+  delayChoices?: { label: string; delays: Delay[] }[];
+  chart?: Metric;
+  compact?: boolean;
+}
+
+/** Puts the as-submitted form beside the corrected one, if any 2023 behaviour is on. */
+function withQuirks(experiment: Experiment, name: string | undefined, quirks: Quirks): Experiment {
+  if (!name || !(quirks.switches?.length || quirks.protocol)) return experiment;
+  const after = experiment.policies.findIndex((policy) => policy.name === name) + 1;
+  return { ...experiment, policies: experiment.policies.toSpliced(after, 0, { name, ...quirks }) };
+}
+
+export function RaceWidget({
+  experiment: base,
+  question,
+  switches,
+  delayChoices = [],
+  chart = "reward",
+  compact,
+}: Props) {
+  const [quirks, setQuirks] = useState<Quirks>({});
+  const [choice, setChoice] = useState(
+    delayChoices.find(({ delays }) => sameJson(delays, base.delays)) ?? delayChoices[0],
+  );
+  const experiment = useMemo(
+    () => withQuirks(choice ? { ...base, delays: choice.delays } : base, switches, quirks),
+    [base, choice, switches, quirks],
+  );
+  const job = { kind: "race" as const, experiment };
+  const runner = useRunner(job);
+  const race = runner.result.value;
+  const ran = runner.job.value?.experiment;
+  const stale = runner.isStale(job);
+  const info = switches ? policyInfo(switches) : undefined;
+  const first = info?.short ?? (experiment.policies[0] && shortName(experiment.policies[0]));
+  const alone = info || new Set(base.policies.map((policy) => policy.name)).size === 1;
+  return (
+    <div class="bl-card bl-stack">
+      <RunBar runner={runner} label="Run in the lab" stale={stale} onRun={() => runner.start(job)}>
+        <a href={writeLink({ experiment, view: alone ? "inside" : undefined, run: true })}>
+          {alone ? `Run ${first} in the lab and look inside` : "Open in the full lab"} →
+        </a>
+      </RunBar>
+      {choice && (
+        <Choice
+          label="Delay"
+          value={choice.label}
+          options={delayChoices.map(({ label }) => ({ value: label, label }))}
+          onChange={(label) => setChoice(delayChoices.find((other) => other.label === label))}
+        />
+      )}
+      <Failure error={stale ? null : runner.error.value} />
+      <Stage
+        runner={runner}
+        stale={stale}
+        invitation={
+          <Invitation
+            experiment={experiment}
+            question={
+              question ??
+              (alone ? `How soon does ${first} find the best arm?` : "Which policy earns the most?")
+            }
+            height={compact ? 190 : 130}
+          />
+        }
+      >
+        {ran && race?.results[0] && (
+          <>
+            <div class={compact ? "bl-stack" : "bl-pair"}>
+              <Curves experiment={ran} race={race} metric={chart} />
+              {!compact && <Pulls experiment={ran} race={race} />}
+            </div>
+            <RaceTable
+              experiment={ran}
+              race={race}
+              label="Results"
+              columns={scoreColumns(race, runner.phase.value === "busy")}
+            />
+            {compact && (
+              <Fold summary="Where the pulls went">
+                <Pulls experiment={ran} race={race} />
+              </Fold>
+            )}
+            <Warnings items={race.warnings} />
+          </>
+        )}
+      </Stage>
+      <small class="bl-muted">
+        {describe(experiment)}. {race && intervalNote(race)}
+      </small>
+      {info && (
+        <div class="bl-quirk-panel">
+          <fieldset>
+            <legend>Race it against what the 2023 code does</legend>
+            <Switches info={info} value={quirks} onChange={setQuirks} />
+          </fieldset>
+        </div>
+      )}
+    </div>
+  );
+}
