@@ -36,10 +36,15 @@ export function announce(stage: Loading["stage"], done = 0): void {
 const total = PARTS.reduce((sum, part) => sum + ASSETS.binaries[part].bytes, 0);
 const received = new Map<Part, number>();
 
+export function announceDownload(): void {
+  const done = [...received.values()].reduce((sum, bytes) => sum + bytes, 0) / total;
+  if (done < 1) announce("downloading", done);
+  else announce("starting");
+}
+
 function count(part: Part, bytes: number): void {
   received.set(part, bytes);
-  if (current.stage !== "downloading") return;
-  announce("downloading", [...received.values()].reduce((sum, value) => sum + value) / total);
+  if (current.stage === "downloading") announceDownload();
 }
 
 const loaders = PARTS.map((part) => untilItWorks(() => loadBinary(part, (bytes) => count(part, bytes))));

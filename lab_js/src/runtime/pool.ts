@@ -2,7 +2,7 @@
 
 import { RuntimeFailure } from "./errors";
 import { Interpreter } from "./interpreter";
-import { announce, download } from "./loading";
+import { announce, announceDownload, download } from "./loading";
 
 export interface Task {
   /** Long tasks keep to `LANES` workers, so that short ones can always have another. */
@@ -42,7 +42,7 @@ function startable(): Ticket[] {
 async function addWorker(): Promise<void> {
   starting += 1;
   const report = (done: number) => alive() || announce("starting", done);
-  if (!alive()) announce("downloading");
+  if (!alive()) announceDownload();
   let interpreter: Interpreter | undefined;
   try {
     interpreter = new Interpreter();
@@ -55,6 +55,7 @@ async function addWorker(): Promise<void> {
       // The device has no room for more, so carry on with those that it has.
       capacity = alive() + starting - 1;
     } else {
+      capacity = LANES + 1;
       announce("idle");
       const failure =
         error instanceof RuntimeFailure ? error : new RuntimeFailure(`The lab could not start: ${error}`);
