@@ -1,0 +1,30 @@
+"""What a multi-armed bandit would have earned on your log, when feedback arrives late or never."""
+
+from banditlab.api import replay, run, simulate, sweep
+from banditlab.delays import Delay
+from banditlab.errors import LabError
+from banditlab.experiment import Experiment
+from banditlab.jobs.sweep import SweepResult
+from banditlab.logs import Log, check_health, read_log
+from banditlab.logs.builtin import builtin_log
+from banditlab.logs.synthetic import synthetic_log
+from banditlab.results.race import Comparison, PolicyResult, RaceResult
+
+__all__ = [
+    "Comparison",
+    "Delay",
+    "Experiment",
+    "LabError",
+    "Log",
+    "PolicyResult",
+    "RaceResult",
+    "SweepResult",
+    "builtin_log",
+    "check_health",
+    "read_log",
+    "replay",
+    "run",
+    "simulate",
+    "sweep",
+    "synthetic_log",
+]

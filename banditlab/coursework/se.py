@@ -1,0 +1,51 @@
+"""Successive Elimination as submitted."""
+
+import numpy as np
+
+from banditlab.arrays import Flags, Floats, Indices
+from banditlab.coursework.switch import switch
+from banditlab.policies.base import Remark, Setting
+from banditlab.policies.se import SuccessiveElimination
+
+
+@switch("padded_mean", "Mean over n + 10⁻¹⁰")
+class PaddedMean(SuccessiveElimination):
+    """The mean divides by the feedback count plus 10⁻¹⁰."""
+
+    def means(self) -> Floats:
+        return self.sums / (self.received + 1e-10)
+
+
+@switch("round_counter", "Its own round counter")
+class RoundCounter(SuccessiveElimination):
+    """A private counter gains the number of active arms whenever their counts are level, and feedback is
+    ignored once it reaches the horizon."""
+
+    def __init__(self, setting: Setting, radius: str) -> None:
+        super().__init__(setting, radius)
+        self.counter = np.zeros(self.shape[0])
+
+    def learn(self, cells: Indices, rewards: Floats, rounds: Indices | int) -> None:
+        runs = cells // self.arms
+        heeded = self.counter[runs] < self.setting.horizon
+        super().learn(cells[heeded], rewards[heeded], rounds)
+        active = self.active.sum(1)
+        counts = self.received * self.active
+        level = counts.max(1) * active == counts.sum(1)
+        self.counter[runs] += (level * active)[runs]
+
+
+@switch("unlogged_arm_0", "Arm 0 goes unrecorded")
+class UnloggedArmZero(SuccessiveElimination):
+    """An elimination of the first arm alone happens, but is left out of the record."""
+
+    def explain(self, beaten: Flags, lower: Floats, upper: Floats) -> list[Remark]:
+        return super().explain(beaten & beaten[:, 1:].any(1, keepdims=True), lower, upper)
+
+
+@switch("least_feedback", "Pull the least heard arm")
+class LeastFeedback(SuccessiveElimination):
+    """It pulls the active arm with the least feedback, not the fewest pulls, so it waits on a silent arm."""
+
+    def turns(self) -> Floats:
+        return self.received

@@ -1,0 +1,36 @@
+"""Gaussian Thompson sampling as submitted."""
+
+import numpy as np
+
+from banditlab.arrays import Floats
+from banditlab.coursework.switch import switch
+from banditlab.policies.ts import ThompsonSampling
+
+
+@switch("tuned_priors", "The tuned priors")
+class TunedPriors(ThompsonSampling):
+    """Prior mean 2.22, prior standard deviation 0.416 and reward standard deviation 4, in place of its own."""
+
+    def set_prior(self, mean: float, sd: float, noise_sd: float) -> None:
+        super().set_prior(2.22, 0.416, 4.0)
+
+
+@switch("variance_as_scale", "Variance used as scale")
+class VarianceAsScale(ThompsonSampling):
+    """Draws are spread by the posterior's variance where its standard deviation belongs."""
+
+    def spread(self, variance: Floats) -> Floats:
+        return variance
+
+
+@switch("ten_repeat_helper", "Through the ten-repeat helper", submitted=False)
+class TenRepeatHelper(ThompsonSampling):
+    """The prior mean is 20,000, and posterior means are kept in an integer array that truncates each update."""
+
+    def set_prior(self, mean: float, sd: float, noise_sd: float) -> None:
+        super().set_prior(mean, sd, noise_sd)
+        self.prior_sum = self.prior_count * 20_000
+
+    def posterior(self) -> tuple[Floats, Floats]:
+        mean, variance = super().posterior()
+        return np.trunc(mean), variance

@@ -1,0 +1,56 @@
+"""Standard replay: the policy's choice is held until an event of that arm comes."""
+
+from collections.abc import Iterator
+from itertools import chain, count
+from typing import Literal
+
+from banditlab.arrays import Floats, Indices
+from banditlab.engine.delay_model import DelayModel
+from banditlab.engine.feedback import Feedback, FeedbackQueue
+from banditlab.engine.sources import Source
+from banditlab.policies import Policy
+from banditlab.randomness import Draws
+
+Status = Literal["complete", "log-exhausted", "stalled"]
+Match = tuple[Indices, Indices, Floats]
+"""One round of every run: the cells played, their events, and the noise behind the choice."""
+
+
+class Protocol:
+    """Decides which event each round plays, and when its feedback arrives."""
+
+    def __init__(self, policy: Policy, source: Source, delays: DelayModel) -> None:
+        self.policy, self.source, self.delays = policy, source, delays
+        self.ending: Status = "log-exhausted"
+        """Why the rounds stopped short, if they did."""
+
+    def feedback(self) -> Feedback:
+        rewards = self.source.events.rewards
+        return (
+            FeedbackQueue(self.policy, rewards, self.delays)
+            if self.delays
+            else Feedback(self.policy, rewards)
+        )
+
+    def matches(self) -> Iterator[Match]:
+        policy, setting = self.policy, self.policy.setting
+        choose, take, in_copy, first_cells = (
+            policy.choose,
+            self.source.take,
+            self.source.in_copy,
+            policy.first_cells,
+        )
+        blocks = (policy.noise(Draws(setting.seed, setting.runs, policy.arms, block)) for block in count())
+        for noise in chain.from_iterable(blocks):
+            arms = choose(noise)
+            cells = arms + first_cells
+            yield cells, in_copy(take(arms, cells)), noise
+
+    def used(self, arms: Indices) -> Floats | None:
+        """The share of the log read after each of the latest rounds."""
+        return self.source.used(arms)
+
+    @property
+    def ends_with_log(self) -> bool:
+        """Whether a run must stop when `used` passes 1."""
+        return self.source.runs_out and self.source.copy_keys is None

@@ -1,0 +1,40 @@
+"""Epsilon-greedy (see Auer, Cesa-Bianchi and Fischer, 2002)."""
+
+from banditlab.arrays import Floats
+from banditlab.parameters import Parameter
+from banditlab.policies.base import Policy, Setting, View
+from banditlab.randomness import Draws
+
+_DROWN = 1e30
+"""Magnifies the tie-breaking noise until it alone decides: that is a uniformly random arm."""
+
+
+class EpsilonGreedy(Policy):
+    """Play a random arm with probability epsilon, and otherwise the best mean so far."""
+
+    name = "epsilon-greedy"
+    title = "ε-greedy"
+    short = "ε-greedy"
+    summary = "Plays the best arm so far, except for a fixed share of rounds spent on a random one."
+    colour = "#b8890b"
+    rank = 6
+    parameters = (
+        Parameter("epsilon", "Exploration rate ε", "The share of rounds spent on a random arm.", 0.1, 0, 1),
+    )
+
+    def __init__(self, setting: Setting, epsilon: float) -> None:
+        super().__init__(setting)
+        self.epsilon = epsilon
+
+    def noise(self, draws: Draws) -> Floats:
+        noise = draws.ties()
+        noise[draws.uniform() < self.epsilon] *= _DROWN
+        return noise
+
+    def scores(self, noise: Floats) -> Floats:
+        return self.unheard_first(self.means()) + noise
+
+    def inside(self, noise: Floats) -> dict[str, View]:
+        return super().inside(noise) | {
+            "move": View("This round", noise.max(-1) > 1, words=("exploit", "explore"))
+        }

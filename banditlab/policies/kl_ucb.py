@@ -1,0 +1,51 @@
+"""KL-UCB (Garivier and Cappé, 2011)."""
+
+import math
+
+import numpy as np
+
+from banditlab.arrays import Floats
+from banditlab.policies.base import Policy, View
+
+_EDGE = 1e-12
+_NEWTON_STEPS = 3
+
+
+def kl_upper_bound(mean: Floats, budget: Floats) -> Floats:
+    """The largest q whose Bernoulli divergence from `mean` is within `budget`.
+
+    Newton's method on y = -ln(1 - q), in which the divergence is convex, from a start that is too high.
+    """
+    p = mean.clip(_EDGE, 1 - _EDGE)
+    miss = 1 - p
+    allowance = budget - p * np.log(p) - miss * np.log(miss)
+    start = p + np.minimum(np.sqrt(budget / 2), budget + np.sqrt(budget * (budget + 2 * p)))
+    y = allowance / miss
+    y = np.where(start < 1, np.minimum(y, -np.log1p(-np.minimum(start, 1 - _EDGE))), y)
+    for _ in range(_NEWTON_STEPS):
+        q = -np.expm1(-y)
+        y -= (miss * y - p * np.log(q) - allowance) * q / (q - p)
+    bound: Floats = -np.expm1(-y)
+    return bound
+
+
+class KLUCB(Policy):
+    """Play the arm with the highest mean q that is still plausible: n kl(mean, q) <= ln t."""
+
+    name = "kl-ucb"
+    title = "KL-UCB"
+    short = "KL-UCB"
+    summary = "UCB with a bound shaped for clicks, which is far tighter when rates are low."
+    colour = "#6f9a1e"
+    rank = 9
+
+    def upper(self) -> Floats:
+        return kl_upper_bound(self.means(), math.log(max(self.round + 1, 2)) / self.counts())
+
+    def scores(self, noise: Floats) -> Floats:
+        return self.unheard_first(self.upper()) + noise
+
+    def inside(self, noise: Floats) -> dict[str, View]:
+        return super().inside(noise) | {
+            "upper": View("Upper bound", self.if_heard(self.upper()), is_reward=True)
+        }

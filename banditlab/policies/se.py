@@ -1,0 +1,95 @@
+"""Successive Elimination (Lancewicki, Segal, Koren and Mansour, 2021)."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from banditlab.arrays import Flags, Floats
+from banditlab.parameters import Parameter
+from banditlab.policies.base import Remark, Setting, View
+from banditlab.policies.elimination import Eliminating
+from banditlab.randomness import Draws
+
+RADIUS = Parameter(
+    "radius",
+    "Confidence radius",
+    "wide is √(2 ln T / n), which the guarantees need; narrow is √(2 / n), which eliminates sooner.",
+    default="wide",
+    type="choice",
+    choices=("wide", "narrow"),
+)
+
+
+class SuccessiveElimination(Eliminating):
+    """Pull the active arms in turn; drop one when its upper bound is below another's lower bound.
+
+    >>> from banditlab import simulate
+    >>> simulate([0.1, 0.9], "se", rounds=1000)["se"].eliminated
+    1.0
+    """
+
+    name = "se"
+    title = "Successive Elimination"
+    short = "SE"
+    summary = "Takes turns among the arms, and drops one for good once it is clearly worse than another."
+    colour = "#2f7fd1"
+    rank = 1
+    parameters: ClassVar[tuple[Parameter, ...]] = (RADIUS,)
+
+    def __init__(self, setting: Setting, radius: str) -> None:
+        super().__init__(setting)
+        self.log_horizon = math.log(max(setting.horizon, 2))
+        self.radius_squared = 2 * self.log_horizon if radius == "wide" else 2.0
+        self.handicap = np.zeros(self.shape)
+        """Added to an arm's turns; infinite for one that is not to be pulled."""
+
+    def noise(self, draws: Draws) -> Floats:
+        return draws.ties(scale=0.5)
+
+    def turns(self) -> Floats:
+        return self.pulls
+
+    def scores(self, noise: Floats) -> Floats:
+        return noise - (self.turns() + self.handicap)
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        # With no feedback the radius exceeds 1, so such an arm neither drops nor is dropped.
+        means, radius = self.means(), np.sqrt(self.radius_squared / self.counts())
+        return means - radius, means + radius
+
+    def review(self) -> None:
+        lower, upper = self.bounds()
+        lower[~self.active] = -np.inf
+        beaten = self.active & (upper < lower.max(1, keepdims=True))
+        if beaten.any():
+            self.drop(beaten)
+            if self.remarks is not None:
+                self.remarks += self.explain(beaten, lower, upper)
+
+    def drop(self, beaten: Flags) -> None:
+        self.active[beaten] = False
+        self.handicap[beaten] = np.inf
+
+    def explain(self, beaten: Flags, lower: Floats, upper: Floats) -> list[Remark]:
+        labels, leaders = self.setting.labels, lower.argmax(1)
+        hopeful, side, wary = (
+            ("upper", "below", "lower") if self.setting.scale.sign > 0 else ("lower", "above", "upper")
+        )
+        return [
+            Remark(
+                run,
+                self.round,
+                arm,
+                f"Arm {labels[arm]} is eliminated: its {hopeful} bound, {self.in_log_units(upper[run, arm])}, is "
+                f"{side} the {wary} bound of arm {labels[leaders[run]]}, {self.in_log_units(lower[run].max())}.",
+            )
+            for run, arm in np.argwhere(beaten).tolist()
+        ]
+
+    def inside(self, noise: Floats) -> dict[str, View]:
+        lower, upper = self.bounds()
+        return super().inside(noise) | {
+            "lower": View("Lower bound", lower, is_reward=True),
+            "upper": View("Upper bound", upper, is_reward=True),
+        }

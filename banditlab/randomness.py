@@ -1,0 +1,109 @@
+"""Random numbers addressed by seed, purpose, run and round.
+
+Nothing here keeps a state, so a run gets the same numbers whichever runs share its batch.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
+
+from banditlab.arrays import Counters, Floats
+
+TIE_SCALE = 1e-9
+"""Added to scores, noise of this size separates equal ones and no others."""
+
+_TIE_OFFSETS = 2**16
+_GOLDEN, _MIX_1, _MIX_2 = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
+
+
+class Purpose(IntEnum):
+    """Independent streams. Add at the end: the values decide every seeded result."""
+
+    LOG = auto()
+    THINNING = auto()
+    SHUFFLE = auto()
+    ORIGIN = auto()
+    STRIDE = auto()
+    EVENT = auto()
+    COPY = auto()
+    DELAY = auto()
+    TIES = auto()
+    CHOICE = auto()
+    POLICY = auto()
+
+
+def keys(*address: ArrayLike) -> NDArray[np.uint64]:
+    """Hash whole numbers, broadcast together, with SplitMix64's mixing function."""
+    key = np.zeros(1, np.uint64)
+    for part in address:
+        key = _extend(key, part)
+    return key
+
+
+def uniform(key: NDArray[np.uint64], index: ArrayLike) -> Floats:
+    """The `index`-th number, strictly between 0 and 1, of each key's stream."""
+    return ((_extend(key, index) >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
+
+
+def _extend(key: NDArray[np.uint64], part: ArrayLike) -> NDArray[np.uint64]:
+    mixed: NDArray[np.uint64] = (key + _GOLDEN) + np.array(part, np.uint64, ndmin=1) * _GOLDEN
+    mixed ^= mixed >> np.uint64(30)
+    mixed *= _MIX_1
+    mixed ^= mixed >> np.uint64(27)
+    mixed *= _MIX_2
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def generator(*address: int) -> np.random.Generator:
+    """A numpy generator for one address."""
+    return np.random.Generator(np.random.SFC64([int(part) for part in address]))
+
+
+@lru_cache(maxsize=4)
+def _tie_rows(seed: int, arms: int, scale: float) -> Floats:
+    return sliding_window_view(
+        scale * uniform(keys(seed, Purpose.TIES), np.arange(_TIE_OFFSETS + arms)), arms
+    )
+
+
+@dataclass(frozen=True)
+class Draws:
+    """The noise for one block of choices. Every array is shaped `(choices, runs, ...)`."""
+
+    seed: int
+    runs: Counters
+    arms: int
+    block: int
+
+    @staticmethod
+    def block_length(arms: int) -> int:
+        return max(8, 4096 // arms)
+
+    def uniform(self, purpose: Purpose = Purpose.CHOICE) -> Floats:
+        """One number for each choice."""
+        length = self.block_length(self.arms)
+        choices = np.arange(length, dtype=np.int64) + self.block * length
+        return uniform(keys(self.seed, purpose, self.runs), choices[:, None])
+
+    def ties(self, scale: float = TIE_SCALE) -> Floats:
+        """A number below `scale` for each arm.
+
+        Copied from a random place in a seeded table, which is several times quicker than drawing.
+        """
+        offsets = (self.uniform(Purpose.TIES) * _TIE_OFFSETS).astype(np.intp)
+        return _tie_rows(self.seed, self.arms, scale)[offsets]
+
+    def sample(self, distribution: str, *each: int) -> Floats:
+        """Draws shaped `(choices, runs, *each, arms)` from a method such as `standard_normal`."""
+        noise = np.empty((self.block_length(self.arms), len(self.runs), *each, self.arms))
+        for column, run in enumerate(self.runs):
+            source = generator(self.seed, Purpose.CHOICE, run, self.block, *distribution.encode()[-4:])
+            noise[:, column] = getattr(source, distribution)(size=noise[:, column].shape)
+        return noise

@@ -1,0 +1,1 @@
+"""From tallies to what people read: figures, intervals, sentences, tables and charts."""

@@ -1,0 +1,41 @@
+"""Prints the catalogue that the page's forms are built from, so that they need no Pyodide."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from banditlab.coursework import switches_of
+from banditlab.delays import KINDS
+from banditlab.experiment import ROUNDS, RUNS, SEED
+from banditlab.logs.builtin import BUILTIN_LOGS
+from banditlab.own_policy import TEMPLATE
+from banditlab.policies import catalogue
+
+
+def page_catalogue() -> dict[str, Any]:
+    return {
+        "policies": [
+            {key: getattr(policy, key) for key in ("name", "title", "short", "summary", "colour")}
+            | {
+                "parameters": [asdict(parameter) for parameter in policy.parameters],
+                "switches": [
+                    {key: getattr(switch, key) for key in ("name", "label", "help", "submitted")}
+                    for switch in switches_of(name).values()
+                ],
+            }
+            for name, policy in catalogue().items()
+        ],
+        "delays": [
+            {"kind": name, "label": kind.label, "value": asdict(kind.value)} for name, kind in KINDS.items()
+        ],
+        "logs": [
+            asdict(log) | {"name": name, "arms": [str(arm) for arm in range(log.arms)]}
+            for name, log in BUILTIN_LOGS.items()
+        ],
+        "settings": {setting.name: asdict(setting) for setting in (ROUNDS, RUNS, SEED)},
+        "template": TEMPLATE,
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(page_catalogue()))

@@ -1,0 +1,73 @@
+"""The page's calls that finish in one step."""
+
+import base64
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from banditlab.delay_preview import arrival_curves
+from banditlab.delays import Delay
+from banditlab.entrant import Entrant
+from banditlab.experiment import MAX_DELAYS, Experiment
+from banditlab.inside import look_inside
+from banditlab.parameters import checked_list
+from banditlab.results.tables import quirk_rows, race_rows, sweep_rows, to_csv
+from banditlab.web import logs
+from banditlab.web.script import python_script
+
+Request = dict[str, Any]
+
+
+def _packed(values: ArrayLike) -> str:
+    return base64.b64encode(np.asarray(values, "<f4").tobytes()).decode()
+
+
+def inside(request: Request) -> dict[str, Any]:
+    entrant = Entrant(Experiment.of(request["experiment"]).loaded(logs.load), request["policy"])
+    run = look_inside(
+        entrant, request["run"], request["rounds"], request.get("start", 0), request.get("stop")
+    )
+    series = [
+        (view, {"key": key, "label": view.label, "values": _packed(view.values)})
+        for key, view in run.views.items()
+    ]
+    return {
+        "arms": entrant.events.labels,
+        "rounds": run.rounds,
+        "start": run.start,
+        "stride": run.stride,
+        "frames": len(run.chosen),
+        "mean_reward": run.mean_reward,
+        "chosen": _packed(run.chosen),
+        "reward": _packed(run.reward),
+        "delay": _packed(run.delay),
+        "per_arm": [shown for view, shown in series if view.values.ndim == 2],
+        "per_round": [shown | {"words": view.words} for view, shown in series if view.values.ndim == 1],
+        # A remark made after n rounds first shows in the choice of round n + 1.
+        "events": [
+            {"round": min(remark.round + 1, run.rounds), "arm": remark.arm, "text": remark.text}
+            for remark in run.remarks
+        ],
+    }
+
+
+def delay_preview(request: Request) -> dict[str, Any]:
+    given = checked_list(request["delays"], "delays", MAX_DELAYS)
+    rounds, curves = arrival_curves([Delay.of(delay, f"delays.{index}") for index, delay in enumerate(given)])
+    return {
+        "rounds": rounds,
+        "curves": [{"label": label, "arrived": shares} for label, shares in curves.items()],
+    }
+
+
+_ROWS = {"race": race_rows, "sweep": sweep_rows, "quirks": quirk_rows}
+
+CALLS: dict[str, Callable[[Request], Any]] = {
+    "check": lambda request: Experiment.of(request.get("experiment")).to_dict(),
+    "inside": inside,
+    "delay_preview": delay_preview,
+    "python": lambda request: python_script(Experiment.of(request["experiment"]), request.get("axes")),
+    "csv": lambda request: to_csv(_ROWS[request["kind"]](request["result"])),
+}
