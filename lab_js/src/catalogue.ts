@@ -63,8 +63,10 @@ export function describe({ source, delays = [], rounds, runs }: Experiment, axes
   const rules = delays.map(({ kind, value, arm, reward }, index) => {
     const limits = [arm != null && ` on arm ${arm}`, reward != null && ` when the reward is ${reward}`];
     const varied = axes.some((axis) => axis.path === `delays.${index}.value`);
-    return `${delayInfo(kind)?.label}: ${varied ? "varied" : value}${limits.filter(Boolean).join("")}`;
+    return `${delayInfo(kind)?.label} ${varied ? "(varied)" : value}${limits.filter(Boolean).join("")}`;
   });
-  const waiting = rules.length > 2 ? plural(rules.length, "delay rule") : rules.join(", ") || "no delay";
+  const waiting = rules.length
+    ? `delay: ${rules.length > 2 ? plural(rules.length, "rule") : rules.join(", ")}`
+    : "no delay";
   return [data ?? "Your log", length, waiting].join(" · ");
 }

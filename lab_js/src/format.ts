@@ -26,13 +26,19 @@ export const decimal = (value: Maybe): string => written(value, significant.form
 export const percent = (value: Maybe): string =>
   written(value, (share) => `${(share * 100).toFixed(share !== 0 && Math.abs(share) < 0.02 ? 2 : 1)}%`);
 
+export const fixed = (value: Maybe, digits: number): string =>
+  written(value, (known) => known.toFixed(digits));
+
 export const reward = (value: Maybe, binary: boolean): string => (binary ? percent(value) : decimal(value));
+
+export const meanName = ({ lower_is_better }: { lower_is_better: boolean }): string =>
+  lower_is_better ? "Mean cost" : "Mean reward";
 
 export const signed = (text: string): string => (/^\d/.test(text) ? `+${text}` : text);
 
 /** A difference of rewards. Between rates it is in percentage points, which the caller must say. */
 export const change = (value: Maybe, binary: boolean): string =>
-  signed(reward(value, binary).replace("%", ""));
+  signed(binary ? fixed(value && value * 100, 2) : decimal(value));
 
 export const range = (interval: Interval | null, write: (value: number) => string): string =>
   interval ? interval.map(write).join(" to ") : MISSING;

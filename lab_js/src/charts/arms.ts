@@ -118,6 +118,7 @@ export function meansChart(labels: string[], means: number[], height: number): C
       height,
       marginLeft: 2,
       marginRight: 2,
+      marginTop: 24,
       marginBottom: 34,
       x: {
         type: "band",
@@ -132,7 +133,7 @@ export function meansChart(labels: string[], means: number[], height: number): C
         Plot.barY(bars, {
           x: "arm",
           y: "mean",
-          ry2: 3,
+          ry1: 3,
           fill: ({ mean }) => (mean === best ? "var(--bl-amber)" : "var(--bl-bar)"),
         }),
         Plot.text(bars, {

@@ -3,8 +3,8 @@
 import * as Plot from "@observablehq/plot";
 import { pen } from "../catalogue";
 import type { Band, Experiment, PolicyResult, RaceResult } from "../contract";
-import { count, decimal, percent, range, reward, shorten } from "../format";
-import { type Chart, rewardTicks } from "./chart";
+import { count, decimal, meanName, percent, range, reward, shorten } from "../format";
+import { CHARACTER_WIDTH, type Chart, rewardTicks } from "./chart";
 
 export type Metric = "reward" | "regret" | "share";
 
@@ -19,13 +19,26 @@ interface Measure {
 /** The first few rounds swing over the whole range, so they do not set the scale. */
 const SETTLED = 0.05;
 
+const LABEL_HEIGHT = 13;
+
+/** Moves labels down until none is within `gap` of another. Named lines need no colour to tell apart. */
+function apart<Label extends { y: number }>(labels: Label[], gap: number): Label[] {
+  let above = Infinity;
+  return labels
+    .toSorted((first, second) => second.y - first.y)
+    .map((label) => {
+      above = Math.min(label.y, above - gap);
+      return { ...label, y: above };
+    });
+}
+
 function measure(race: RaceResult, metric: Metric, arm: number): Measure {
   const { uniform, best, logged } = race.references;
   const write = (value: number) => reward(value, race.binary);
   switch (metric) {
     case "reward":
       return {
-        title: "Mean reward so far",
+        title: `${meanName(race)} so far`,
         ticks: rewardTicks(race.binary),
         write,
         band: (policy) => policy.curves.reward,
@@ -91,53 +104,78 @@ export function curvesChart(
       ? "Lines are means over runs. Bands are the spread between runs (the middle 90%)."
       : "Lines are means over runs.",
     legend: lines,
-    options: (width) => ({
-      height: Math.round(Math.min(Math.max(width * 0.48, 240), tall ? 400 : 270)),
-      marginLeft: 52,
-      marginTop: 26,
-      marginBottom: 38,
-      marginRight: 24,
-      x: { label: "Rounds", domain: [0, rounds], ticks: width / 110 },
-      y: {
-        label: title,
-        domain: [metric === "reward" ? low - margin : 0, high + margin],
-        tickFormat: ticks,
-        ticks: 6,
-        grid: true,
-      },
-      marks: [
-        lines.map(({ points, colour }) =>
-          Plot.areaY(points, { x: "x", y1: "low", y2: "high", fill: colour, fillOpacity: 0.11, clip: true }),
-        ),
-        Plot.ruleY(references, { y: "value", strokeOpacity: 0.55, strokeDasharray: "2 3" }),
-        lines.map(({ points, colour, dash }) =>
-          Plot.line(points, {
-            x: "x",
-            y: "y",
-            stroke: colour,
-            strokeDasharray: dash,
-            strokeWidth: 2.2,
-            clip: true,
+    options: (width) => {
+      const height = Math.round(Math.min(Math.max(width * 0.48, 240), tall ? 400 : 270));
+      const domain = [metric === "reward" ? low - margin : 0, high + margin] as const;
+      const room = Math.max(...lines.map(({ label }) => label.length)) * CHARACTER_WIDTH + 14;
+      const ends =
+        room < width / 4
+          ? lines.flatMap(({ label, points }) => points.slice(-1).map(({ y }) => ({ label, y })))
+          : [];
+      const named = apart(ends, ((domain[1] - domain[0]) * LABEL_HEIGHT) / (height - 64));
+      return {
+        height,
+        marginLeft: 52,
+        marginTop: 26,
+        marginBottom: 38,
+        marginRight: ends.length ? Math.max(room, 24) : 24,
+        x: { label: "Rounds", domain: [0, rounds], ticks: width / 110 },
+        y: {
+          label: title,
+          domain,
+          tickFormat: ticks,
+          ticks: 6,
+          grid: true,
+        },
+        marks: [
+          lines.map(({ points, colour }) =>
+            Plot.areaY(points, {
+              x: "x",
+              y1: "low",
+              y2: "high",
+              fill: colour,
+              fillOpacity: 0.11,
+              clip: true,
+            }),
+          ),
+          Plot.ruleY(references, { y: "value", strokeOpacity: 0.55, strokeDasharray: "2 3" }),
+          lines.map(({ points, colour, dash }) =>
+            Plot.line(points, {
+              x: "x",
+              y: "y",
+              stroke: colour,
+              strokeDasharray: dash,
+              strokeWidth: 2.2,
+              clip: true,
+            }),
+          ),
+          Plot.text(references, {
+            y: "value",
+            text: ({ label, value }) => `${label} ${write(value)}`,
+            frameAnchor: "right",
+            dy: -8,
+            fill: "currentColor",
+            stroke: "var(--bl-surface, white)",
           }),
-        ),
-        Plot.text(references, {
-          y: "value",
-          text: ({ label, value }) => `${label} ${write(value)}`,
-          frameAnchor: "right",
-          dy: -8,
-          fill: "currentColor",
-          stroke: "var(--bl-surface, white)",
-        }),
-        Plot.tip(
-          points,
-          Plot.pointer({
-            x: "x",
+          Plot.text(named, {
             y: "y",
-            title: (point) =>
-              `${point.label}\nRound ${count(point.x)}: ${write(point.y)}${banded ? spread(point) : ""}`,
+            text: "label",
+            filter: ({ y }) => y >= domain[0],
+            frameAnchor: "right",
+            textAnchor: "start",
+            dx: 5,
           }),
-        ),
-      ],
-    }),
+          Plot.tip(
+            points,
+            Plot.pointer({
+              x: "x",
+              y: "y",
+              title: (point) =>
+                `${point.label}\nRound ${count(point.x)}: ${write(point.y)}${banded ? spread(point) : ""}`,
+            }),
+          ),
+        ],
+      };
+    },
   };
 }

@@ -3,7 +3,7 @@
 import * as Plot from "@observablehq/plot";
 import { pen } from "../catalogue";
 import type { Experiment, SweepResult } from "../contract";
-import { count, decimal, reward, shorten } from "../format";
+import { count, decimal, meanName, reward, shorten } from "../format";
 import { CHARACTER_WIDTH, type Chart, rewardTicks } from "./chart";
 
 export type SweepMetric = "reward" | "regret";
@@ -28,7 +28,7 @@ function prepare(sweep: SweepResult, metric: SweepMetric) {
     ];
   });
   const cutShort = cells.some((cell) => cell.status !== "complete") ? " * marks runs that ended early." : "";
-  return { cells, cutShort, title: metric === "regret" ? "Total regret" : "Mean reward" };
+  return { cells, cutShort, title: metric === "regret" ? "Total regret" : meanName(sweep) };
 }
 
 export function sweepCurves(experiment: Experiment, sweep: SweepResult, metric: SweepMetric): Chart {

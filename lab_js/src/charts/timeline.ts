@@ -1,11 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { Inside } from "../contract";
-import { count, shorten } from "../format";
+import { shorten } from "../format";
 import type { Chart } from "./chart";
 
 /** The slider below the chart is inset by the same amounts. */
 export const TIMELINE_MARGINS = { left: 52, right: 22 };
-const LABELLED_ARMS = 12;
+const LABELLED_ARMS = 20;
+const COLUMNS = 150;
 
 /** Which arm one run pulled at each round, with a cross for each event. */
 export function timelineChart(
@@ -13,11 +14,11 @@ export function timelineChart(
   pulls: { round: number; arm: number }[],
   colour: string,
 ): Chart {
-  const marked = events.filter((event) => event.arm !== null);
+  const marked = events.flatMap((event) => (event.arm === null ? [] : { ...event, arm: event.arm + 0.5 }));
   const step = Math.ceil(arms.length / LABELLED_ARMS);
   return {
     title: "The arm pulled at each round",
-    note: `${stride > 1 ? `One round in ${count(stride)} is drawn.` : "Every round is drawn."}${marked.length ? " Crosses are the events listed below." : ""}`,
+    note: `Deeper colour is more often.${marked.length ? " Crosses are the events listed below." : ""}`,
     legend: [],
     options: (width) => ({
       height: Math.min(arms.length, LABELLED_ARMS) * 12 + 52,
@@ -30,21 +31,30 @@ export function timelineChart(
       y: {
         label: "Arm",
         labelArrow: false,
-        domain: [arms.length - 0.5, -0.5],
-        ticks: [...arms.keys()].filter((arm) => arm % step === 0),
-        tickFormat: (arm) => shorten(arms[arm] ?? "", 7),
+        domain: [arms.length, 0],
+        ticks: [...arms.keys()].filter((arm) => arm % step === 0).map((arm) => arm + 0.5),
+        tickFormat: (arm) => shorten(arms[Math.floor(arm)] ?? "", 7),
         tickSize: 0,
         grid: true,
       },
+      opacity: { type: "sqrt", zero: true, range: [0, 1] },
       marks: [
-        Plot.ruleX(pulls, {
-          x: "round",
-          y1: ({ arm }) => arm - 0.38 * step,
-          y2: ({ arm }) => arm + 0.38 * step,
-          stroke: colour,
-          strokeOpacity: 0.6,
-          strokeWidth: 1.3,
-        }),
+        Plot.rect(
+          pulls,
+          Plot.bin<Plot.RectOptions>(
+            { fillOpacity: "count" },
+            {
+              x: { value: "round", interval: stride * Math.ceil(pulls.length / COLUMNS) },
+              y: { value: ({ arm }) => arm + 0.5, interval: step },
+              fill: colour,
+              inset: 0,
+              insetTop: 1,
+              insetBottom: 1,
+              shapeRendering: "crispEdges",
+              clip: true,
+            },
+          ),
+        ),
         Plot.dot(marked, { x: "round", y: "arm", symbol: "times", r: 4, strokeWidth: 2 }),
         Plot.tip(marked, Plot.pointer({ x: "round", y: "arm", title: "text", maxRadius: 12 })),
       ],

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Jobs } from "../contract";
 import { Refused, supported } from "../runtime";
 import { loading, type Runner } from "../state/runner";
 import { Code } from "./code";
@@ -11,7 +12,18 @@ function statusText(runner: Runner, stale: boolean): string {
   if (runner.state.value === "loading") {
     return loading.value.stage === "starting" ? "Starting Python…" : "Loading Python, once only…";
   }
-  const texts = { idle: "", busy: "Running…", stopped: "Stopped.", done: stale ? "" : "Done.", error: "" };
+  const result = runner.result.value;
+  const raced =
+    result &&
+    "results" in result &&
+    result.results.length === (runner.job.value as Jobs["race"]["job"]).experiment.policies.length;
+  const texts = {
+    idle: "",
+    busy: raced ? "Working out the intervals…" : "Running…",
+    stopped: "Stopped.",
+    done: stale ? "" : "Done.",
+    error: "",
+  };
   return texts[runner.phase.value];
 }
 

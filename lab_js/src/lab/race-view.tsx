@@ -7,7 +7,7 @@ import { Fold } from "../components/fold";
 import { Notice, Warnings } from "../components/notice";
 import { Stage } from "../components/stage";
 import type { PolicyResult, RaceResult } from "../contract";
-import { change, count, decimal, percent, range, reward, signed } from "../format";
+import { change, count, decimal, fixed, percent, range, reward, signed } from "../format";
 import { SelectField } from "../forms/fields";
 import { Invitation } from "../results/invitation";
 import { Curves, Pulls, type RaceProps } from "../results/race-charts";
@@ -33,7 +33,7 @@ function comparisonColumns(race: RaceResult, baseline: number): Column[] {
     { heading: race.binary ? "Difference, points" : "Difference", cell: difference },
     {
       heading: "Effect size",
-      cell: (policy) => signed(against(policy)?.effect_size?.toFixed(1).replace("-", "−") ?? "–"),
+      cell: (policy) => signed(fixed(against(policy)?.effect_size, 1)),
     },
   ];
 }

@@ -7,6 +7,7 @@ import { Code } from "../components/code";
 import { Notice } from "../components/notice";
 import { Failure } from "../components/run-bar";
 import { download } from "../download";
+import { Choice } from "../forms/fields";
 import { call } from "../runtime";
 import { writeLink } from "../state/link";
 import { useCall } from "../state/query";
@@ -14,6 +15,10 @@ import { experimentSchema, MAX_POLICIES, parse } from "../state/schema";
 import type { Session } from "./session";
 
 const MAX_FILE_BYTES = 2 ** 21;
+const SCRIPTS = [
+  { value: "race", label: "The race" },
+  { value: "sweep", label: "The sweep" },
+] as const;
 
 async function copy(text: string): Promise<void> {
   try {
@@ -144,19 +149,19 @@ function ResultsPart({ session }: { session: Session }) {
 
 function PythonPart({ session }: { session: Session }) {
   const runnable = session.runnable.value;
+  const [kind, setKind] = useState<"race" | "sweep">("race");
+  const job = kind === "race" ? session.raceJob.value : session.sweepJob.value;
   // Asked for ahead of the press, because Safari lets a page copy only straight after one.
-  const { value, error, retry } = useCall(
-    "python",
-    runnable ? { experiment: session.experiment.value } : null,
-  );
+  const { value, error, retry } = useCall("python", runnable ? job : null);
   return (
     <Part title="Python" text="A script that gives the same numbers on your own machine.">
-      <p>
+      <div class="bl-row">
+        <Choice label="Script for" value={kind} options={SCRIPTS} onChange={setKind} />
         <Action run={() => copy(value ?? "")} done="Copied." disabled={!value}>
           Copy as Python
         </Action>
         {runnable && !value && !error && <small class="bl-muted"> Writing the script…</small>}
-      </p>
+      </div>
       {value && <Code label="Python script" text={value} />}
       {error && <Failure error={error} onRetry={retry} />}
     </Part>

@@ -27,7 +27,7 @@ export function knobs({ delays = [], policies }: Experiment): Knob[] {
   });
   const added = catalogue.delays.map(({ kind, label, value }) => ({
     path: `new.${kind}`,
-    label: delays.length ? `One more delay: ${label}` : label,
+    label: `${delays.length ? "One more delay" : "Delay"}: ${label}`,
     parameter: value,
     value: Number(value.default),
   }));
@@ -47,8 +47,10 @@ export function knobs({ delays = [], policies }: Experiment): Knob[] {
 }
 
 /** A few values around the present one. */
-export function suggest({ path, value, parameter: { low, high } }: Knob): Axis {
-  const values = SUGGESTED_FACTORS.map((factor) => factor * (value || 0.25));
+export function suggest({ path, value, parameter: { low, high, default: usual } }: Knob): Axis {
+  const values = SUGGESTED_FACTORS.map((factor) => factor * (value || Number(usual) || 0.25)).map((item) =>
+    item > 2 ? Math.round(item) : item,
+  );
   return { path, values: values.filter((item) => item >= (low ?? item) && item <= (high ?? item)) };
 }
 

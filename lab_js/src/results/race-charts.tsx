@@ -4,7 +4,7 @@ import { pullsChart } from "../charts/arms";
 import { curvesChart, type Metric } from "../charts/curves";
 import { Figure } from "../charts/figure";
 import type { Experiment, RaceResult } from "../contract";
-import { shorten } from "../format";
+import { meanName, shorten } from "../format";
 import { Choice, SelectField } from "../forms/fields";
 
 export interface RaceProps {
@@ -30,7 +30,7 @@ export function Curves({ experiment, race, metric: wanted, onMetric }: CurvesPro
   );
   if (!onMetric) return <Figure chart={chart} />;
   const metrics: { value: Metric; label: string }[] = [
-    { value: "reward", label: "Mean reward" },
+    { value: "reward", label: meanName(race) },
     ...(hasRegret ? [{ value: "regret" as const, label: "Regret" }] : []),
     { value: "share", label: "Share of play" },
   ];

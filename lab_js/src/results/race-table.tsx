@@ -5,7 +5,7 @@ import { pen } from "../catalogue";
 import { Swatch } from "../charts/figure";
 import { Cells, Head, Table } from "../components/table";
 import type { PolicyResult, RaceResult } from "../contract";
-import { count, range, reward } from "../format";
+import { count, meanName, range, reward } from "../format";
 import type { RaceProps } from "./race-charts";
 
 export interface Column {
@@ -39,7 +39,7 @@ export function scoreColumns(race: RaceResult, busy: boolean): Column[] {
     cell: (policy) => (busy && !policy.interval ? "…" : range(policy.interval, write)),
   };
   return [
-    { heading: "Mean reward", cell: (policy) => <strong>{write(policy.mean_reward)}</strong> },
+    { heading: meanName(race), cell: (policy) => <strong>{write(policy.mean_reward)}</strong> },
     ...(busy || race.results.some((policy) => policy.interval) ? [interval] : []),
     ...optional(race, "Regret", "regret", count),
   ];

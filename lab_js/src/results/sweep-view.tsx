@@ -6,7 +6,7 @@ import { Fold } from "../components/fold";
 import { Warnings } from "../components/notice";
 import { Cells, Head, Table } from "../components/table";
 import type { Experiment, SweepResult } from "../contract";
-import { count, decimal, reward } from "../format";
+import { count, decimal, meanName, reward } from "../format";
 import { Choice, SelectField } from "../forms/fields";
 
 const METRICS = [
@@ -20,7 +20,11 @@ const SHAPES = [
 ] as const;
 
 function Numbers({ sweep, hasRegret }: { sweep: SweepResult; hasRegret: boolean }) {
-  const headings = [...sweep.axes.map((axis) => axis.label), "Mean reward", ...(hasRegret ? ["Regret"] : [])];
+  const headings = [
+    ...sweep.axes.map((axis) => axis.label),
+    meanName(sweep),
+    ...(hasRegret ? ["Regret"] : []),
+  ];
   return (
     <Fold summary="The numbers">
       <Table label="Sweep results">

@@ -3,7 +3,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { Table } from "../../components/table";
 import type { RaceResult } from "../../contract";
-import { count, decimal, percent, range, reward } from "../../format";
+import { count, decimal, fixed, percent, range } from "../../format";
 import { SelectField } from "../../forms/fields";
 import type { Frame, Recording } from "./recording";
 
@@ -11,26 +11,24 @@ const PAGE = 20;
 const FEEDBACK = ["received", "pending", "lost"];
 const DRAWN = ["pulls", "estimate", "lower", "upper", "draw", "active", ...FEEDBACK];
 
-/** One scale for the whole run, wide enough for the arms' means and the bounds that the policy ends with. */
-function beliefScale(last: Frame, race: RaceResult): [low: number, high: number] {
+/** The arms' means with a margin that holds the policy's bounds. It moves in steps, so it is mostly still. */
+function beliefScale({ arms }: Frame, race: RaceResult): [low: number, high: number] {
   const means = race.arms.map((arm) => arm.mean);
   const [least, most] = [Math.min(...means), Math.max(...means)];
-  const halfWidths = Array.from(
-    last.arms.upper ?? [],
-    (upper, arm) => (upper - (last.arms.lower?.[arm] ?? last.arms.estimate?.[arm] ?? upper)) / 2,
-  );
-  const typical = halfWidths.filter(Number.isFinite).sort((first, second) => first - second);
-  const margin = Math.max((most - least) * 0.6, (typical[typical.length >> 1] ?? 0) * 2) || 0.5;
-  return race.binary
-    ? [Math.max(least - margin, 0), Math.min(most + margin, 1)]
-    : [least - margin, most + margin];
+  const unit = (most - least || Math.abs(most) || 1) / 3;
+  const values = [arms.estimate, arms.lower, arms.upper]
+    .flatMap((series) => [...(series ?? [])])
+    .filter(Number.isFinite);
+  const margin = (needed: number) => unit * 2 ** Math.ceil(Math.log2(Math.max(needed / unit, 1)));
+  const low = least - margin(least - Math.min(...values));
+  return [race.binary ? Math.max(low, 0) : low, most + margin(Math.max(...values) - most)];
 }
 
 export function ArmTable({ overview, frame, race }: { overview: Recording; frame: Frame; race: RaceResult }) {
   const { arms, rounds } = overview.inside;
   const [page, setPage] = useState(0);
   const last = useMemo(() => overview.frame(rounds), [overview]);
-  const [low, high] = useMemo(() => beliefScale(last, race), [last]);
+  const [low, high] = beliefScale(frame, race);
   const order = useMemo(() => {
     const pulls = (arm: number) => (arms.length > PAGE ? (last.arms.pulls?.[arm] ?? 0) : 0);
     return [...arms.keys()].sort((first, second) => pulls(second) - pulls(first));
@@ -44,10 +42,11 @@ export function ArmTable({ overview, frame, race }: { overview: Recording; frame
   const label = (key: string) => overview.perArm.find((series) => series.key === key)?.label;
   const others = overview.perArm.filter(({ key }) => !DRAWN.includes(key));
   const mostPulls = Math.max(1, ...(frame.arms.pulls ?? []));
+  const digits = race.references.best < 0.02 ? 4 : 3;
   const write = (value: number) =>
-    Math.abs(value) === Infinity ? decimal(value) : reward(value, race.binary);
+    race.binary && Math.abs(value) < 10 ? fixed(value, digits) : decimal(value);
   const place = (value: number) => `${100 * Math.max(0, Math.min((value - low) / (high - low), 1))}%`;
-  const bounds = [label("lower"), label("upper")].filter(Boolean).join(" to ");
+  const bounds = frame.arms.lower ? `${label("lower")} ↔ ${label("upper")}` : label("upper");
 
   function row(arm: number) {
     const at = (key: string) => frame.arms[key]?.[arm] ?? Number.NaN;

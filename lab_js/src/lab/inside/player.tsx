@@ -152,6 +152,7 @@ export function Player({ overview, request, race, colour }: Props) {
       ),
     [overview, colour],
   );
+  const latest = inside.events.findLast((event) => event.round <= frame.round);
   function playOnSpace(event: KeyboardEvent) {
     if (event.key !== " ") return;
     event.preventDefault();
@@ -165,6 +166,9 @@ export function Player({ overview, request, race, colour }: Props) {
   };
   return (
     <div class="bl-stack" style={style} data-round={frame.round}>
+      <small class="bl-muted">
+        {timeline.title}. {timeline.note}
+      </small>
       <div class="bl-timeline">
         <Canvas chart={timeline} />
         <input
@@ -199,12 +203,12 @@ export function Player({ overview, request, race, colour }: Props) {
           options={SPEEDS}
           onChange={(next) => setSpeed(Number(next))}
         />
-        <small class="bl-muted">{timeline.note}</small>
       </div>
       {error && <Failure error={error} onRetry={retry} />}
-      <p class="bl-story" aria-live={playing ? "off" : "polite"}>
-        {story(frame, inside.arms)}
-      </p>
+      <div aria-live={playing ? "off" : "polite"}>
+        <p class="bl-story">{story(frame, inside.arms)}</p>
+        <p class="bl-latest bl-muted">{latest && `Round ${count(latest.round)}: ${latest.text}`}</p>
+      </div>
       <Facts frame={frame} />
       <ArmTable overview={overview} frame={frame} race={race} />
       {inside.events.length > 0 && <Events events={inside.events} round={frame.round} onSeek={seek} />}

@@ -43,7 +43,7 @@ function Rule({ session, delay, index, onChange }: RuleProps) {
     <li class="bl-item bl-rule">
       <div>
         <NumberField
-          label={`${info.label}: ${info.value.label.toLowerCase()}`}
+          label={`${info.label}: ${info.value.label}`}
           help={info.value.help}
           error={error("value")}
           limits={info.value}

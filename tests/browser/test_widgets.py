@@ -1,0 +1,131 @@
+"""The widgets in the manual's pages."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import banditlab
+from tests.browser.driving import (
+    experiment_in,
+    native_means,
+    press,
+    run,
+    runtime_requests,
+    settle,
+    shown_means,
+)
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+WIDGET = re.compile(r"<bandit-(widget|sweep|quirks)\b")
+# Tests are collected before the site is built, so the first test holds this list to the built pages.
+PAGES = sorted(
+    path.relative_to(DOCS).with_suffix(".html").as_posix()
+    for path in DOCS.rglob("*.md")
+    if re.search(
+        rf"^\s*(<div>)?{WIDGET.pattern}", re.sub(r"(?s)```.*?```", "", path.read_text("utf-8")), re.MULTILINE
+    )
+)
+
+
+def test_every_built_page_with_a_widget_is_pressed(site):
+    built = [path for path in site.rglob("*.html") if WIDGET.search(path.read_text("utf-8"))]
+    assert sorted(path.relative_to(site).as_posix() for path in built) == PAGES
+    assert {"index.html", "methods/replay.html", "methods/dats.html"} <= set(PAGES)
+
+
+def carried(widget):
+    return experiment_in(widget.locator(".bl-run-bar a").get_attribute("href"))
+
+
+def check_race(widget):
+    described = carried(widget)
+    assert shown_means(widget) == native_means(described)
+    assert widget.locator("[data-mark=line] path").count() == len(described["policies"])
+    assert widget.get_by_text("Pulls per arm").count() == 1
+
+
+def check_sweep(widget):
+    axes = {axis["path"]: axis["values"] for axis in json.loads(widget.get_attribute("axes"))}
+    cells = sorted(banditlab.sweep(carried(widget), axes).cells, key=lambda cell: cell["index"])
+    shown = widget.locator("tr[data-at]").evaluate_all("rows => rows.map(row => Number(row.dataset.mean))")
+    assert shown == pytest.approx([cell["mean_reward"] for cell in cells], abs=1e-12)
+
+
+def changes(widget):
+    rows = widget.locator("tr[data-switch]").evaluate_all("rows => rows.map(row => ({ ...row.dataset }))")
+    return {row["switch"]: float(row["change"]) for row in rows}
+
+
+def check_quirks(widget):
+    """Measuring every switch takes minutes, so this stops after the first few."""
+    stored = changes(widget)
+    assert len(stored) > 10
+    widget.locator("[data-action=run]").click()
+    expect(widget.get_by_text("Measured just now")).to_be_visible()
+    press(widget, "Stop")
+    fresh = changes(widget)
+    assert fresh
+    assert fresh == pytest.approx({switch: stored[switch] for switch in fresh}, abs=1e-4)
+    expect(widget.get_by_text("these results are incomplete")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_widgets_download_nothing_until_pressed_then_give_the_native_numbers(page, base_url, path):
+    requests = runtime_requests(page)
+    page.goto(base_url + path, wait_until="networkidle")
+    assert requests == []
+    widgets = page.locator("bandit-widget, bandit-sweep, bandit-quirks").all()
+    assert widgets
+    for widget in widgets:
+        expect(widget).to_have_attribute("data-lab-state", "idle")
+        tag = widget.evaluate("element => element.localName")
+        if tag == "bandit-quirks":
+            check_quirks(widget)
+        else:
+            run(widget)
+            (check_race if tag == "bandit-widget" else check_sweep)(widget)
+    assert len(requests) == len(set(requests)) > 0
+
+
+def test_a_toggle_races_the_2023_form_beside_the_corrected_one(page, base_url):
+    page.goto(f"{base_url}methods/opse.html")
+    widget = page.locator("bandit-widget[switches]").first
+    run(widget)
+    corrected = shown_means(widget)
+
+    widget.get_by_label("Count every ask as a pull").check()
+    settle(widget)
+    both = shown_means(widget)
+    assert both == native_means(carried(widget))
+    assert both["opse"] == corrected["opse"]
+    assert both["opse@2023"] == pytest.approx(0.223, abs=0.005)
+    for place in ("tbody", ".bl-legend", ".bl-canvas"):
+        expect(widget.locator(place, has_text="2023 as submitted").first).to_be_visible()
+
+    widget.get_by_label("The 2023 replay protocol").check()
+    settle(widget)
+    expect(widget.locator("tbody")).to_contain_text("2023 protocol")
+
+    press(widget, "All off")
+    settle(widget)
+    assert shown_means(widget) == corrected
+
+
+def test_choosing_a_delay_runs_again_and_the_link_carries_it_into_the_lab(page, base_url):
+    page.goto(f"{base_url}index.html")
+    widget = page.locator("bandit-widget").first
+    run(widget)
+    before = shown_means(widget)
+    widget.get_by_role("radio", checked=False).first.click()
+    settle(widget)
+    after = shown_means(widget)
+    assert after != before
+    assert after == native_means(carried(widget))
+
+    widget.locator(".bl-run-bar a").click()
+    lab = page.locator("bandit-lab")
+    settle(lab)
+    assert shown_means(lab) == after
