@@ -65,18 +65,16 @@ def _bytecode(archives: Sequence[Path], unused: re.Pattern[str], *, docstrings: 
                     for name in source.namelist():
                         if not unused.search(name):
                             output.writestr(name, source.read(name))
-        # A fixed date keeps a file's hash, and so visitors' cached copies, from one build to the next.
-        settings = {"SOURCE_DATE_EPOCH": "315532800", "PYTHONOPTIMIZE": "0" if docstrings else "2"}
+        command = ["py-compile", "--silent", "--keep", "--compression-level", "0"]
         run(
             PYODIDE,
-            "py-compile",
-            "--silent",
-            "--keep",
-            "--compression-level",
-            "0",
+            *command,
             merged,
-            cwd=ROOT,
-            **settings,
+            # A fixed date keeps a file's hash, and so visitors' cached copies, from one build to the next.
+            SOURCE_DATE_EPOCH="315532800",
+            PYTHONOPTIMIZE="0" if docstrings else "2",
+            # Tracebacks keep their lines and lose their columns.
+            PYTHONNODEBUGRANGES="1",
         )
         return merged.read_bytes()
 

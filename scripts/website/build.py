@@ -18,7 +18,16 @@ def build(site: Path, *, strict: bool = True, offline_zip: bool = True) -> None:
         raise ToolFailed(f"{site} holds something other than a built site, so it was left as it is.")
     with TemporaryDirectory() as folder:
         options = ["--strict"] if strict else []
-        run(sys.executable, "-m", "mkdocs", "build", *options, "--site-dir", f"{folder}/site")
+        run(
+            sys.executable,
+            "-m",
+            "mkdocs",
+            "build",
+            *options,
+            "--site-dir",
+            f"{folder}/site",
+            NO_MKDOCS_2_WARNING="1",
+        )
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(f"{folder}/site", site, ignore=UNUSED)
     if offline_zip:
