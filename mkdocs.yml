@@ -6,6 +6,7 @@ use_directory_urls: false
 
 theme:
   name: material
+  custom_dir: scripts/website/theme
   logo: assets/logo.svg
   favicon: assets/favicon.svg
   font: false

@@ -22,7 +22,7 @@ UNUSED_STDLIB = re.compile(
 )
 # Tests, stubs, headers and build tools. The licences are shipped with the notices.
 UNUSED_IN_WHEELS = re.compile(
-    r"(/(_examples|_pyinstaller|cli|f2py|fft|include|testing|tests)|\.dist-info)/"
+    r"(/(_examples|_pyinstaller|cli|f2py|include|testing|tests)|\.dist-info)/"
     r"|\.(a|ini|pc|pxd|pyi)$|conftest|lapack_lite"
 )
 UNUSED_IN_OURS = re.compile(r"\.dist-info/")

@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from scripts.toolchain import run
 from scripts.website.assets import FOLDER, build_assets
+from scripts.website.binaries import open_bandit
 from scripts.website.notices import notices
 
 FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
@@ -28,6 +29,8 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     for name, content in assets.files.items():
         files.append(File.generated(config, f"{FOLDER}/{name}", content=content))
     files.append(File.generated(config, "notices.txt", content=notices(assets.packages)))
+    # For use from Python and the command line.
+    files.append(File.generated(config, "open-bandit.csv", content=open_bandit()))
 
     script = ExtraScriptValue(assets.path("main", ".js"))
     script.defer = True
