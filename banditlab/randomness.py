@@ -10,15 +10,15 @@ from enum import IntEnum, auto
 from functools import lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from banditlab.arrays import Counters, Floats
+from banditlab.arrays import Counters, Floats, Indices
 
 TIE_SCALE = 1e-9
 """Added to scores, noise of this size separates equal ones and no others."""
 
 _TIE_OFFSETS = 2**16
+_ONE = np.uint64(1)
 _GOLDEN, _MIX_1, _MIX_2 = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 
 
@@ -29,13 +29,13 @@ class Purpose(IntEnum):
     THINNING = auto()
     SHUFFLE = auto()
     ORIGIN = auto()
-    STRIDE = auto()
     EVENT = auto()
     COPY = auto()
     DELAY = auto()
     TIES = auto()
     CHOICE = auto()
     POLICY = auto()
+    ARM = auto()
 
 
 def keys(*address: ArrayLike) -> NDArray[np.uint64]:
@@ -52,7 +52,7 @@ def uniform(key: NDArray[np.uint64], index: ArrayLike) -> Floats:
 
 
 def _extend(key: NDArray[np.uint64], part: ArrayLike) -> NDArray[np.uint64]:
-    mixed: NDArray[np.uint64] = (key + _GOLDEN) + np.array(part, np.uint64, ndmin=1) * _GOLDEN
+    mixed: NDArray[np.uint64] = key + (np.array(part, np.uint64, ndmin=1) + _ONE) * _GOLDEN
     mixed ^= mixed >> np.uint64(30)
     mixed *= _MIX_1
     mixed ^= mixed >> np.uint64(27)
@@ -67,10 +67,10 @@ def generator(*address: int) -> np.random.Generator:
 
 
 @lru_cache(maxsize=4)
-def _tie_rows(seed: int, arms: int, scale: float) -> Floats:
-    return sliding_window_view(
-        scale * uniform(keys(seed, Purpose.TIES), np.arange(_TIE_OFFSETS + arms)), arms
-    )
+def _tie_rows(seed: int, arms: int, scale: float) -> NDArray[np.void]:
+    """Overlapping rows of one table, each seen as a single item, so that indexing copies it in one move."""
+    table = scale * uniform(keys(seed, Purpose.TIES), np.arange(_TIE_OFFSETS + arms))
+    return np.ndarray(_TIE_OFFSETS, f"V{table.itemsize * arms}", table, strides=table.strides)
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,17 @@ class Draws:
         choices = np.arange(length, dtype=np.int64) + self.block * length
         return uniform(keys(self.seed, purpose, self.runs), choices[:, None])
 
+    def arm(self) -> Indices:
+        """A uniformly random arm for each choice."""
+        return (self.uniform(Purpose.ARM) * self.arms).astype(np.intp)
+
     def ties(self, scale: float = TIE_SCALE) -> Floats:
         """A number below `scale` for each arm.
 
         Copied from a random place in a seeded table, which is several times quicker than drawing.
         """
         offsets = (self.uniform(Purpose.TIES) * _TIE_OFFSETS).astype(np.intp)
-        return _tie_rows(self.seed, self.arms, scale)[offsets]
+        return _tie_rows(self.seed, self.arms, scale)[offsets[..., None]].view(np.float64)
 
     def sample(self, distribution: str, *each: int) -> Floats:
         """Draws shaped `(choices, runs, *each, arms)` from a method such as `standard_normal`."""

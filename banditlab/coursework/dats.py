@@ -39,8 +39,8 @@ class PositionAsArm(DoublyAdaptiveThompsonSampling):
 class ArgmaxPropensity(DoublyAdaptiveThompsonSampling):
     """An arm's propensity follows the index of its largest sample, which says nothing about the arm."""
 
-    def __init__(self, setting: Setting, gamma: float, kappa: float, safeguards: bool) -> None:
-        super().__init__(setting, gamma, kappa, safeguards)
+    def __init__(self, setting: Setting, gamma: float, kappa: float, safeguards: bool, lag: float) -> None:
+        super().__init__(setting, gamma, kappa, safeguards, lag)
         self.cell_keys = keys(setting.seed, Purpose.POLICY, setting.runs[:, None], np.arange(self.arms))
 
     def chance_of_best(self, mean: Floats, sd: Floats) -> Floats:
@@ -80,5 +80,5 @@ class VarianceOverSum(DoublyAdaptiveThompsonSampling):
 class NoSafeguards(DoublyAdaptiveThompsonSampling):
     """The two safeguards, which are this project's addition, are off."""
 
-    def __init__(self, setting: Setting, gamma: float, kappa: float, safeguards: bool) -> None:
-        super().__init__(setting, gamma, kappa, False)
+    def __init__(self, setting: Setting, gamma: float, kappa: float, safeguards: bool, lag: float) -> None:
+        super().__init__(setting, gamma, kappa, False, lag)

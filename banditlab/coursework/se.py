@@ -28,7 +28,7 @@ class RoundCounter(SuccessiveElimination):
     def learn(self, cells: Indices, rewards: Floats, rounds: Indices | int) -> None:
         runs = cells // self.arms
         heeded = self.counter[runs] < self.setting.horizon
-        super().learn(cells[heeded], rewards[heeded], rounds)
+        super().learn(cells[heeded], rewards[heeded], np.broadcast_to(rounds, cells.shape)[heeded])
         active = self.active.sum(1)
         counts = self.received * self.active
         level = counts.max(1) * active == counts.sum(1)

@@ -1,6 +1,7 @@
 """Storage for things that fall due later."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Calendar:
         order = pages.argsort(kind="stable")
         pages, entries = pages[order], entries.take(order, axis=1)
         edges = [0, *((pages[1:] != pages[:-1]).nonzero()[0] + 1).tolist(), len(pages)]
-        for first, last in zip(edges, edges[1:], strict=False):
+        for first, last in pairwise(edges):
             self.pages[int(pages[first])].append(entries[:, first:last].copy())
 
     def turn(self) -> Counters:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -23,13 +24,12 @@ class DelayModel:
             None if rule.arm is None else arm_index(rule.arm, events.labels, f"delays.{index}.arm")
             for index, rule in enumerate(rules)
         ]
-        arm_classes, named_arms = _classes(events.arms, arms)
-        reward_classes, named_rewards = _classes(events.rewards, [rule.reward for rule in rules])
+        named_arms = _named(arms)
+        named_rewards = _named([rule.reward for rule in rules])
         for index, rule in enumerate(rules):
             if rule.reward is not None and not (events.rewards == rule.reward).any():
                 raise LabError(f"No event has the reward {spell(rule.reward)}.", f"delays.{index}.reward")
-        self.classes: Indices = arm_classes * len(named_rewards) + reward_classes
-        """Each event's class."""
+        self.named_arms, self.named_rewards = named_arms, named_rewards
         self.applies: Flags = np.array(
             [
                 [
@@ -43,6 +43,12 @@ class DelayModel:
         ).reshape(len(rules), len(named_arms) * len(named_rewards))
         """`(rules, classes)`: whether a rule applies to a class."""
         self.streams = _streams(self.applies)
+
+    @cached_property
+    def classes(self) -> Indices:
+        """Each event's class."""
+        of_arm = _classes(np.arange(len(self.events.labels)), self.named_arms) * len(self.named_rewards)
+        return of_arm[self.events.arms] + _classes(self.events.rewards, self.named_rewards)
 
     def __bool__(self) -> bool:
         return bool(self.rules) or self.events.delays is not None
@@ -66,7 +72,7 @@ class DelayModel:
 
     def pick(self, table: Floats, places: Indices, events: Indices) -> Floats:
         """The delays of `events`, given the flat places in `table` at which their classes start."""
-        delays = table.take(places + self.classes[events])
+        delays = table.ravel()[places if table.shape[2] == 1 else places + self.classes[events]]
         return delays if self.events.delays is None else delays + self.events.delays[events]
 
     def longest(self, horizon: int) -> int:
@@ -89,13 +95,16 @@ class DelayModel:
         return np.bincount(self.events.arms, possible) > 0
 
 
-def _classes(values: np.ndarray, named: Sequence[float | None]) -> tuple[Indices, list[float]]:
-    """Class 0 for the values that no rule names, and one class for each that a rule does."""
-    distinct = sorted({value for value in named if value is not None})
+def _named(values: Sequence[float | None]) -> list[float]:
+    """What each class stands for: first everything that no rule names, then each value that one does."""
+    return [np.nan, *sorted({value for value in values if value is not None})]
+
+
+def _classes(values: np.ndarray, named: list[float]) -> Indices:
     classes = np.zeros(len(values), np.intp)
-    for index, value in enumerate(distinct, 1):
+    for index, value in enumerate(named[1:], 1):
         classes[values == value] = index
-    return classes, [np.nan, *distinct]
+    return classes
 
 
 def _streams(applies: Flags) -> list[int]:

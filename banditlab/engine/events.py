@@ -39,6 +39,13 @@ class Events:
         """The event at each place in reading order."""
         return self.places.argsort()
 
+    @cached_property
+    def successors(self) -> Indices:
+        """The next event of the same arm; after its last, its first."""
+        successors = np.arange(1, len(self) + 1, dtype=np.intp)
+        successors[self.starts + self.sizes - 1] = self.starts
+        return successors
+
     def __len__(self) -> int:
         return len(self.arms)
 
@@ -48,7 +55,13 @@ def simulated_events(means: Floats) -> Events:
     places = np.arange(2 * count, dtype=np.intp)
     labels = tuple(map(str, range(count)))
     return Events(
-        labels, places // 2, places % 2.0, Scale(), np.full(count, 2, np.intp), places, true_means=means
+        labels,
+        places // 2,
+        np.tile([0.0, 1.0], count),
+        Scale(),
+        np.full(count, 2, np.intp),
+        places,
+        true_means=means,
     )
 
 

@@ -7,7 +7,7 @@ from banditlab.engine.calendar import Calendar
 from banditlab.engine.delay_model import DelayModel
 from banditlab.policies import Policy
 
-WINDOW = 128
+WINDOW = 250
 """Rounds that are prepared, and accounted for, together. Times within one fit a byte."""
 _BYTES = [np.array(offset, np.uint8) for offset in range(WINDOW)]
 _LATER = np.array(float(WINDOW))

@@ -63,37 +63,27 @@ class Source:
 class Shuffled(Source):
     """Each run reads the log in its own random order.
 
-    The events are shuffled once. A run walks each arm's from its own origin by its own stride, coprime
-    with their number: that is again a uniform shuffle, and costs nothing for the rows that it skips.
+    The events are shuffled once, and each arm's form a ring that a run enters at a random place. That is
+    again a uniform shuffle, and it costs nothing for the rows that the run skips.
     """
 
     runs_out = True
 
     def __init__(self, events: Events, runs: Counters, seed: int, copies: Counters | None = None) -> None:
         super().__init__(events, runs, seed, copies)
-        self.cursors, self.strides = (walk.ravel() for walk in self.walks(self.sizes))
-        self.read_origins, self.read_strides = self.walks(np.array([len(events)]))
+        self.origins = uniform(keys(seed, Purpose.ORIGIN, runs[:, None]), np.arange(len(self.sizes)))
+        self.upcoming = (self.starts + (self.origins * self.sizes).astype(np.intp)).ravel()
+        self.successors = events.successors
         self.share = np.zeros(len(runs))
 
-    def walks(self, sizes: Indices) -> tuple[Indices, Indices]:
-        origins, strides = (
-            (uniform(keys(self.seed, purpose, self.runs[:, None]), np.arange(len(sizes))) * sizes).astype(
-                np.intp
-            )
-            for purpose in (Purpose.ORIGIN, Purpose.STRIDE)
-        )
-        while (shared := np.gcd(strides, sizes) > 1).any():
-            strides += shared
-        return origins, strides
-
     def take(self, arms: Indices, cells: Indices) -> Indices:
-        self.cursors[cells] = cursors = (self.cursors[cells] + self.strides[cells]) % self.sizes[arms]
-        return cursors + self.starts[arms]
+        events = self.upcoming[cells]
+        self.upcoming[cells] = self.successors[events]
+        return events
 
     def read(self, column: int, steps: Counters) -> Indices:
-        return self.events.by_place[
-            (self.read_origins[column] + steps * self.read_strides[column]) % len(self.events)
-        ]
+        length = len(self.events)
+        return self.events.by_place[(int(self.origins[column, 0] * length) + steps) % length]
 
     def used(self, arms: Indices) -> Floats:
         # Finding one of an arm's N events takes 1/N of the log, on average.

@@ -27,7 +27,7 @@ class QuirkCosts:
     def __init__(
         self, policies: Sequence[str] | None = None, rounds: int = 20_000, runs: int = 20, seed: int = 0
     ) -> None:
-        self.names = [PolicySpec.of(name).name for name in policies or catalogue()]
+        self.names = [name for name in catalogue() if not policies or name in policies]
         forms = {str(form): form for name, switch in self._switches() for form in _forms(name, switch)}
         self.places = {text: place for place, text in enumerate(forms)}
         source = {"kind": "builtin", "name": "course"}

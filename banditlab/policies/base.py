@@ -75,12 +75,31 @@ class Policy:
         self.first_cells = np.arange(self.shape[0], dtype=np.intp) * self.arms
         self.round = 0
         """Rounds played."""
-        self.pulls, self.received, self.sums = np.zeros((3, *self.shape))
-        self._pulls, self._received, self._sums = self.pulls.ravel(), self.received.ravel(), self.sums.ravel()
-        self._all_heard = False
+        self._pull_table, self.received, self.sums = np.zeros((3, *self.shape))
+        self._pulls, self._received, self._sums = (
+            self._pull_table.ravel(),
+            self.received.ravel(),
+            self.sums.ravel(),
+        )
+        self._uncounted: list[Indices] = []
+        self.all_heard = False
         self.review_every = min(self.arms, 16)
         self.remarks: list[Remark] | None = None
         """A list while someone is looking inside."""
+
+    @property
+    def pulls(self) -> Floats:
+        """Counted only when asked for, since most policies seldom ask."""
+        if self._uncounted:
+            self._count_pulls()
+        return self._pull_table
+
+    def _count_pulls(self) -> None:
+        if len(self._uncounted) == 1:
+            self._pulls[self._uncounted[0]] = self._pulls[self._uncounted[0]] + _ONE
+        else:
+            np.add.at(self._pulls, np.concatenate(self._uncounted), _ONE)
+        self._uncounted.clear()
 
     @classmethod
     def memory(cls, setting: Setting) -> int:
@@ -113,29 +132,38 @@ class Policy:
 
     def pulled(self, cells: Indices) -> None:
         """Each run played one cell."""
-        self._pulls[cells] += _ONE
+        self._uncounted.append(cells)
         self.round += 1
+        if not self.all_heard and self.round % 16 == 0:
+            self.all_heard = bool(self._received.all())
+        if self.round % 512 == 0:
+            self._count_pulls()
 
     def learn(self, cells: Indices, rewards: Floats, rounds: Indices | int) -> None:
-        """Feedback arrived for pulls made in `rounds`, counted from 0. A cell may come several times."""
-        np.add.at(self._received, cells, _ONE)
-        np.add.at(self._sums, cells, rewards)
+        """Feedback arrived for pulls made in `rounds`, counted from 0.
+
+        With a single round, every run has one piece, in order. Otherwise a cell may come several times.
+        """
+        if isinstance(rounds, int):
+            self._received[cells] = self._received[cells] + _ONE
+            self._sums[cells] = self._sums[cells] + rewards
+        else:
+            np.add.at(self._received, cells, _ONE)
+            np.add.at(self._sums, cells, rewards)
 
     def review(self) -> None:
         """Slow decisions, such as eliminations. Called after every `review_every` rounds."""
 
     def counts(self) -> Floats:
         """Feedback received, or 1 where there is none, so that it can divide."""
-        if not self._all_heard and self.round % self.review_every == 0:
-            self._all_heard = bool(self._received.all())
-        return self.received if self._all_heard else np.maximum(self.received, _ONE)
+        return self.received if self.all_heard else np.maximum(self.received, _ONE)
 
     def means(self) -> Floats:
         return self.sums / self.counts()
 
     def unheard_first(self, scores: Floats) -> Floats:
         """Put arms without feedback above all others, the least pulled on top, so that they take turns."""
-        return scores if self._all_heard else np.where(self.received, scores, 100 - 1e-6 * self.pulls)
+        return scores if self.all_heard else np.where(self.received, scores, 100 - 1e-6 * self.pulls)
 
     def if_heard(self, values: Floats) -> Floats:
         return np.where(self.received > 0, values, np.nan)

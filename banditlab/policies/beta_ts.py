@@ -32,7 +32,7 @@ class BetaThompsonSampling(Policy):
     title = "Beta-Bernoulli Thompson sampling"
     short = "Beta TS"
     summary = "Thompson sampling with the exact posterior for clicks."
-    colour = "#d6454f"
+    colour = "#e0709a"
     rank = 8
     parameters = (
         Parameter("successes", "Prior successes", "Successes that each arm starts with.", 1.0, 1, 1e9),

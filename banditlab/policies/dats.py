@@ -14,6 +14,7 @@ from banditlab.randomness import Draws
 _LARGEST_VARIANCE = 0.25
 """Of one reward between 0 and 1."""
 _OUT_OF_REACH = -1e6
+_NOT_ZERO = np.array(1e-100)
 
 
 class DoublyAdaptiveThompsonSampling(Eliminating):
@@ -23,7 +24,7 @@ class DoublyAdaptiveThompsonSampling(Eliminating):
     title = "Doubly-Adaptive Thompson Sampling"
     short = "DATS"
     summary = "Thompson sampling on estimates that correct for how adaptively the data was gathered."
-    colour = "#cc5fa3"
+    colour = "#b24680"
     rank = 5
     parameters = (
         Parameter(
@@ -39,11 +40,20 @@ class DoublyAdaptiveThompsonSampling(Eliminating):
             default=True,
             type="flag",
         ),
+        Parameter(
+            "lag",
+            "Lag of π",
+            "π and the active set may fall behind by this share of the rounds played. 0 renews them every round.",
+            0.002,
+            0,
+            0.1,
+        ),
     )
 
-    def __init__(self, setting: Setting, gamma: float, kappa: float, safeguards: bool) -> None:
+    def __init__(self, setting: Setting, gamma: float, kappa: float, safeguards: bool, lag: float) -> None:
         super().__init__(setting)
-        self.gamma, self.kappa, self.safeguards = gamma, kappa, safeguards
+        self.gamma, self.kappa, self.safeguards, self.lag = gamma, kappa, safeguards, lag
+        self.next_review = self.arms
         self.review_every = 1
         self.threshold = -NormalDist().inv_cdf(1 / max(setting.horizon, 3))
         # The sums of √π, √πΓ, π, πΓ and πΓ² start with a vanishing term, which gives μ = ½ and σ² = 1.
@@ -71,7 +81,7 @@ class DoublyAdaptiveThompsonSampling(Eliminating):
         super().pulled(cells)
 
     def plain_means(self) -> Floats:
-        return np.where(self.received, self.means(), 0.5)
+        return self.means() if self.all_heard else np.where(self.received, self.means(), 0.5)
 
     def pseudo_rewards(self, means: Floats, arms: Indices, rewards: Floats, chances: Floats) -> Floats:
         """Γ for every arm: one row for each piece of feedback."""
@@ -82,10 +92,15 @@ class DoublyAdaptiveThompsonSampling(Eliminating):
     def learn(self, cells: Indices, rewards: Floats, rounds: Indices | int) -> None:
         runs, arms = np.divmod(cells, self.arms)
         chances = self.history[rounds % len(self.history), runs]
-        pseudo = self.pseudo_rewards(self.plain_means()[runs], arms, rewards, chances + 1e-100)
+        pseudo = self.pseudo_rewards(
+            self.plain_means().take(runs, axis=0), arms, rewards, chances + _NOT_ZERO
+        )
         roots, weighted = np.sqrt(chances), chances * pseudo
         terms = np.concatenate([roots, roots * pseudo, chances, weighted, weighted * pseudo], axis=None)
-        np.add.at(self.totals.ravel(), self.total_cells.take(runs, axis=1).ravel(), terms)
+        if isinstance(rounds, int):
+            self.totals += terms.reshape(self.totals.shape)
+        else:
+            np.add.at(self.totals.ravel(), self.total_cells.take(runs, axis=1).ravel(), terms)
         super().learn(cells, rewards, rounds)
 
     def normaliser(self) -> Floats:
@@ -102,8 +117,9 @@ class DoublyAdaptiveThompsonSampling(Eliminating):
         return mean, np.maximum(variance, _LARGEST_VARIANCE / self.counts()) if self.safeguards else variance
 
     def review(self) -> None:
-        if self.round < self.arms:
+        if self.round < self.next_review:
             return
+        self.next_review = self.round + int(self.lag * self.round)
         mean, variance = self.estimates()
         sd = np.sqrt(variance)
         mean[~self.active] = _OUT_OF_REACH

@@ -5,8 +5,8 @@ from banditlab.parameters import Parameter
 from banditlab.policies.base import Policy, Setting, View
 from banditlab.randomness import Draws
 
-_DROWN = 1e30
-"""Magnifies the tie-breaking noise until it alone decides: that is a uniformly random arm."""
+_EXPLORE = 1e6
+"""A bonus that outweighs any score."""
 
 
 class EpsilonGreedy(Policy):
@@ -16,7 +16,7 @@ class EpsilonGreedy(Policy):
     title = "ε-greedy"
     short = "ε-greedy"
     summary = "Plays the best arm so far, except for a fixed share of rounds spent on a random one."
-    colour = "#b8890b"
+    colour = "#e37d00"
     rank = 6
     parameters = (
         Parameter("epsilon", "Exploration rate ε", "The share of rounds spent on a random arm.", 0.1, 0, 1),
@@ -28,7 +28,8 @@ class EpsilonGreedy(Policy):
 
     def noise(self, draws: Draws) -> Floats:
         noise = draws.ties()
-        noise[draws.uniform() < self.epsilon] *= _DROWN
+        exploring = draws.uniform() < self.epsilon
+        noise[exploring, draws.arm()[exploring]] = _EXPLORE
         return noise
 
     def scores(self, noise: Floats) -> Floats:

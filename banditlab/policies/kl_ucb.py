@@ -19,7 +19,11 @@ def kl_upper_bound(mean: Floats, budget: Floats) -> Floats:
     p = mean.clip(_EDGE, 1 - _EDGE)
     miss = 1 - p
     allowance = budget - p * np.log(p) - miss * np.log(miss)
-    start = p + np.minimum(np.sqrt(budget / 2), budget + np.sqrt(budget * (budget + 2 * p)))
+    # The divergence is at least (q - p)² / 2v, where v is the largest x(1 - x) between p and q.
+    high = np.maximum(p, 0.5)
+    start = p + np.minimum(
+        np.sqrt(2 * budget * high * (1 - high)), budget + np.sqrt(budget * (budget + 2 * p))
+    )
     y = allowance / miss
     y = np.where(start < 1, np.minimum(y, -np.log1p(-np.minimum(start, 1 - _EDGE))), y)
     for _ in range(_NEWTON_STEPS):

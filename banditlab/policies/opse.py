@@ -13,7 +13,7 @@ class OptimisticPessimisticElimination(SuccessiveElimination):
     title = "Optimistic-Pessimistic Successive Elimination"
     short = "OPSE"
     summary = "Eliminates an arm only if it loses even when all missing feedback goes its way."
-    colour = "#8f6ad6"
+    colour = "#7d3fff"
     rank = 3
 
     def bounds(self) -> tuple[Floats, Floats]:

@@ -15,7 +15,7 @@ class PhasedSuccessiveElimination(SuccessiveElimination):
     title = "Phased Successive Elimination"
     short = "PSE"
     summary = "Eliminates in phases, and rests an arm once it has reported enough for the phase."
-    colour = "#1f9fb5"
+    colour = "#35a8c4"
     rank = 2
     parameters = (
         RADIUS,

@@ -33,7 +33,7 @@ class SuccessiveElimination(Eliminating):
     title = "Successive Elimination"
     short = "SE"
     summary = "Takes turns among the arms, and drops one for good once it is clearly worse than another."
-    colour = "#2f7fd1"
+    colour = "#566ce5"
     rank = 1
     parameters: ClassVar[tuple[Parameter, ...]] = (RADIUS,)
 

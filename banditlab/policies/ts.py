@@ -22,7 +22,7 @@ class ThompsonSampling(Policy):
     title = "Thompson sampling"
     short = "TS"
     summary = "Draws a plausible mean for each arm from a Gaussian posterior, and plays the largest."
-    colour = "#d9601a"
+    colour = "#c23509"
     rank = 4
     parameters = (
         Parameter(

@@ -21,7 +21,7 @@ class UCB1(Policy):
     title = "UCB1"
     short = "UCB1"
     summary = "Plays the arm whose mean looks highest after a bonus for being little known."
-    colour = "#159a6b"
+    colour = "#007947"
     rank = 7
     parameters = (Parameter("c", "Exploration constant c", "The bonus is √(c ln t / n).", 2.0, 0, 100),)
 

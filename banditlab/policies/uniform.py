@@ -1,7 +1,10 @@
 """Uniform play: an A/B test with equal shares that never stops."""
 
-from banditlab.arrays import Floats
+import numpy as np
+
+from banditlab.arrays import Floats, Indices
 from banditlab.policies.base import Policy
+from banditlab.randomness import Draws
 
 
 class Uniform(Policy):
@@ -12,5 +15,8 @@ class Uniform(Policy):
     colour = "#808893"
     rank = 11
 
-    def scores(self, noise: Floats) -> Floats:
-        return noise
+    def noise(self, draws: Draws) -> Floats:
+        return draws.arm().astype(float)
+
+    def choose(self, noise: Floats) -> Indices:
+        return noise.astype(np.intp)

@@ -1,0 +1,210 @@
+"""Every policy written again from its formulas, for one run in plain Python, and an online loop to play it."""
+
+import math
+import random
+from collections import defaultdict
+from statistics import NormalDist
+
+
+class Plain:
+    def __init__(self, arms, horizon, rng):
+        self.arms, self.horizon, self.rng, self.t = range(arms), horizon, rng, 0
+        self.m, self.n, self.s = [0] * arms, [0] * arms, [0.0] * arms
+        self.active = list(self.arms)
+
+    def best(self, score, among=None):
+        scores = {arm: score(arm) for arm in among or self.arms}
+        top = max(scores.values())
+        return self.rng.choice([arm for arm in scores if scores[arm] == top])
+
+    def best_heard(self, score):
+        unheard = [arm for arm in self.arms if not self.n[arm]]
+        return self.best(lambda arm: -self.m[arm], unheard) if unheard else self.best(score)
+
+    def mean(self, arm):
+        return self.s[arm] / self.n[arm]
+
+    def update(self, arm, reward, pulled_at):
+        self.n[arm] += 1
+        self.s[arm] += reward
+
+
+class Uniform(Plain):
+    def choose(self):
+        return self.rng.choice(self.arms)
+
+
+class Fixed(Plain):
+    def choose(self):
+        return 1
+
+
+class Greedy(Plain):
+    def choose(self):
+        return self.rng.choice(self.arms) if self.rng.random() < 0.1 else self.best_heard(self.mean)
+
+
+class UCB1(Plain):
+    def choose(self):
+        return self.best_heard(lambda arm: self.mean(arm) + math.sqrt(2 * math.log(self.t + 1) / self.n[arm]))
+
+
+def kl_bound(p, budget, steps=20):
+    low, high = p, 1.0
+    for _ in range(steps):
+        q = (low + high) / 2
+        divergence = sum(a * math.log(a / b) if b else math.inf for a, b in ((p, q), (1 - p, 1 - q)) if a)
+        low, high = (q, high) if divergence <= budget else (low, q)
+    return low
+
+
+class KLUCB(Plain):
+    def choose(self):
+        return self.best_heard(lambda arm: kl_bound(self.mean(arm), math.log(self.t + 1) / self.n[arm], 10))
+
+
+class Patient(Plain):
+    def choose(self):
+        confidence = 2 * math.log(2 * len(self.arms) * self.horizon**3)
+        return self.best(
+            lambda arm: (
+                self.s[arm] / m + math.sqrt(confidence / m) + 2 / math.sqrt(m)
+                if (m := self.m[arm])
+                else math.inf
+            )
+        )
+
+
+class TS(Plain):
+    def choose(self):
+        def draw(arm):
+            divisor = 0.25 * self.n[arm] + 0.25
+            return self.rng.gauss(
+                (0.25 * 0.5 + 0.25 * self.s[arm]) / divisor, math.sqrt(0.25 * 0.25 / divisor)
+            )
+
+        return self.best(draw)
+
+
+class BetaTS(Plain):
+    def choose(self):
+        return self.best(lambda arm: self.rng.betavariate(1 + self.s[arm], 1 + self.n[arm] - self.s[arm]))
+
+
+class NarrowSE(Plain):
+    def bounds(self, arm):
+        if not self.n[arm]:
+            return -math.inf, math.inf
+        return self.mean(arm) - math.sqrt(2 / self.n[arm]), self.mean(arm) + math.sqrt(2 / self.n[arm])
+
+    def eliminate(self):
+        if self.t % len(self.arms) == 0:
+            bar = max(self.bounds(arm)[0] for arm in self.active)
+            self.active = [arm for arm in self.active if self.bounds(arm)[1] >= bar]
+
+    def choose(self):
+        self.eliminate()
+        return self.best(lambda arm: -self.m[arm], self.active)
+
+
+class NarrowOPSE(NarrowSE):
+    def bounds(self, arm):
+        m = self.m[arm]
+        if not m:
+            return -math.inf, math.inf
+        return self.s[arm] / m - math.sqrt(2 / m), (self.s[arm] + m - self.n[arm]) / m + math.sqrt(2 / m)
+
+
+class NarrowPSE(NarrowSE):
+    phase, waiting = 0, ()
+
+    def choose(self):
+        self.eliminate()
+        quota = 16 * 4**self.phase * math.log(self.horizon)
+        self.waiting = [
+            arm for arm in self.waiting if arm in self.active and self.n[arm] - self.n0[arm] < quota
+        ]
+        if not self.waiting:
+            self.phase, self.waiting, self.n0, self.m0 = self.phase + 1, self.active, [*self.n], [*self.m]
+        return self.best(lambda arm: self.m0[arm] - self.m[arm], self.waiting)
+
+
+class DATS(Plain):
+    """With its whole history, and Monte Carlo in place of quadrature."""
+
+    def __init__(self, arms, horizon, rng):
+        super().__init__(arms, horizon, rng)
+        self.chances, self.terms = {}, [[] for _ in self.arms]
+        self.z = -NormalDist().inv_cdf(1 / horizon)
+
+    def plain(self, arm):
+        return self.mean(arm) if self.n[arm] else 0.5, 0.25 / max(self.n[arm], 1)
+
+    def estimate(self, arm):
+        if not self.terms[arm]:
+            return 0.5, 1.0
+        roots = sum(math.sqrt(p) for p, _ in self.terms[arm])
+        mean = sum(math.sqrt(p) * g for p, g in self.terms[arm]) / roots
+        variance = sum(p * ((g - mean) ** 2 + 1) for p, g in self.terms[arm]) / roots**2
+        return mean, max(variance, self.plain(arm)[1])
+
+    def beats(self, winner, loser):
+        return winner[0] - loser[0] > self.z * math.sqrt(winner[1] + loser[1])
+
+    def choose(self):
+        if self.t < len(self.arms):
+            return self.best(lambda arm: -self.m[arm])
+        known = {arm: self.estimate(arm) for arm in self.active}
+        self.active = [
+            a
+            for a in known
+            if not any(
+                self.beats(known[b], known[a]) and self.beats(self.plain(b), self.plain(a)) for b in known
+            )
+        ]
+        spreads = [(known[arm][0], math.sqrt(known[arm][1])) for arm in self.active]
+        wins = [0] * len(spreads)
+        for _ in range(100):
+            draws = [self.rng.gauss(*spread) for spread in spreads]
+            wins[draws.index(max(draws))] += 1
+        chances = [0.99 * won / 100 + 0.01 / len(wins) for won in wins]
+        self.chances[self.t] = dict(zip(self.active, chances, strict=True))
+        return self.rng.choices(self.active, chances)[0]
+
+    def update(self, arm, reward, pulled_at):
+        for other, chance in self.chances.get(pulled_at, {}).items():
+            mean = self.plain(other)[0]
+            self.terms[other].append((chance, mean + (other == arm) * (reward - mean) / chance))
+        super().update(arm, reward, pulled_at)
+
+
+PLAIN = {
+    "se:radius=narrow": NarrowSE,
+    "pse:radius=narrow": NarrowPSE,
+    "opse:radius=narrow": NarrowOPSE,
+    "ts": TS,
+    "dats": DATS,
+    "epsilon-greedy": Greedy,
+    "ucb1": UCB1,
+    "beta-ts": BetaTS,
+    "kl-ucb": KLUCB,
+    "patient": Patient,
+    "uniform": Uniform,
+    "fixed:arm=1": Fixed,
+}
+
+
+def play_online(kind, means, rounds, delay, seed):
+    """Each arm's pulls in one run. `delay(rng, arm, reward)` is None for lost feedback."""
+    rng = random.Random(seed)
+    policy, queue = kind(len(means), rounds, rng), defaultdict(list)
+    for t in range(rounds):
+        arm = policy.choose()
+        policy.m[arm] += 1
+        policy.t += 1
+        reward = float(rng.random() < means[arm])
+        if (late := delay(rng, arm, reward)) is not None:
+            queue[t + late].append((arm, reward, t))
+        for feedback in queue.pop(t, ()):
+            policy.update(*feedback)
+    return policy.m
