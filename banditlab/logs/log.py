@@ -103,6 +103,13 @@ class Log:
         return np.bincount(self.arms, self.rewards, len(self.labels)) / self.counts
 
     @cached_property
+    def weighted_means(self) -> NDArray[np.float64]:
+        """What each arm earns when shown to everyone: `means`, with varying propensities evened out."""
+        if self.acceptance is None:
+            return self.means
+        return np.bincount(self.arms, self.acceptance * self.rewards) / np.bincount(self.arms, self.acceptance)
+
+    @cached_property
     def acceptance(self) -> NDArray[np.float64] | None:
         """The chance that replay keeps each event, or None when it keeps them all."""
         if self.propensities is None:

@@ -1,0 +1,74 @@
+"""The steps of reading: open a table, then build the log that a plan describes."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from banditlab.logs import names, shapes
+from banditlab.logs.content import read_file, to_text
+from banditlab.logs.delimited import open_delimited
+from banditlab.logs.frames import open_frame
+from banditlab.logs.log import Log
+from banditlab.logs.options import ReadOptions, listing
+from banditlab.logs.plan import Plan
+from banditlab.logs.records import open_records
+from banditlab.logs.sieve import Sieve
+from banditlab.logs.table import Table
+
+_ROLE_TITLES = {"time_column": "time", "outcome_column": "outcome time", "delay_column": "delay"}
+
+
+def open_table(source: Any, options: ReadOptions) -> Table:
+    if isinstance(source, str | os.PathLike):
+        source = read_file(Path(os.path.expanduser(source)))  # noqa: PTH111 (Path's raises on an unknown user)
+    elif callable(getattr(source, "read", None)):
+        source = source.read()
+        source = source.encode(errors="replace") if isinstance(source, str) else source
+    if not isinstance(source, bytes | bytearray | memoryview):
+        return open_frame(source)
+    text, notes = to_text(bytes(source), options.encoding)
+    table = (None if options.separator else open_records(text)) or open_delimited(text, options)
+    table.notes += notes
+    return table
+
+
+def build_log(table: Table, plan: Plan, options: ReadOptions, name: str) -> Log:
+    if not table.sample[0]:
+        Sieve(table.read([0]), table.unit).finish()
+    if plan.questions:
+        raise plan.questions[0]
+    rows = table.read(sorted({0, *plan.roles.values(), *plan.arm_columns}))
+    sieve = Sieve(rows, table.unit)
+    columns = {role: rows.columns[position] for role, position in plan.roles.items()}
+    shapes.drop_totals(rows.columns[0], sieve)
+    guess = "point" if table.point_is_decimal else None
+    if plan.arm_columns:
+        log = shapes.from_arm_columns([rows.columns[at] for at in plan.arm_columns], options, guess, sieve)
+    elif "trials" in columns:
+        log = shapes.from_counts(columns, options, sieve)
+    else:
+        log = shapes.from_events(columns, options, guess, sieve)
+
+    costs = "reward" in columns and names.is_cost(columns["reward"].name)
+    if costs and not options.better:
+        sieve.notes.append("The rewards are costs, so lower is better. If not, set 'better' to higher.")
+    return replace(
+        log,
+        name=name,
+        lower_is_better=options.better == "lower" if options.better else costs,
+        notes=(*table.notes, *plan.notes, *sieve.notes),
+        read_as=_describe(table, plan),
+    )
+
+
+def _describe(table: Table, plan: Plan) -> str:
+    uses = [
+        f"{_ROLE_TITLES.get(role, role)} {listing([table.names[position]])}"
+        for role, position in sorted(plan.roles.items(), key=lambda item: item[0] not in ("arm", "reward"))
+    ]
+    if "outcome_column" in plan.roles and "reward" not in plan.roles:
+        uses.append("reward 1 where there is an outcome time")
+    return f"Read as {table.format}, with {', '.join(uses) or 'a column for each arm'}."

@@ -1,0 +1,131 @@
+"""Reads formats with one record a line: JSON Lines and Vowpal Wabbit."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from banditlab.errors import LabError
+from banditlab.logs.cells import blocks
+from banditlab.logs.labels import as_text
+from banditlab.logs.limits import MAX_COLUMNS, check_events
+from banditlab.logs.table import SAMPLE_ROWS, Column, Rows, Table, distinct, encode, spread_lines
+
+Record = dict[str, Any]
+Parser = Callable[[str], Record | None]
+
+_VW_LABEL = re.compile(r"(?:^|\s)([^\s:|,;]+):([-+.\de]+):([-+.\de]+)(?=\s|$)")
+
+
+def open_records(text: bytes) -> Table | None:
+    """The table, if the text is in one of these formats."""
+    opening = [line.strip() for line in text[: 1 << 16].decode(errors="replace").split("\n")[:50]]
+    opening = [line for line in opening if line and not line.startswith("#")]
+    if opening and re.match(r"\[\s*(\{|$)", opening[0]):
+        return _open(_array_as_lines(text), _parse_json, "JSON", "record")
+    if any(line.startswith("shared |") for line in opening):
+        raise LabError(
+            "This is Vowpal Wabbit's format with a line for each action, in which arms have no fixed names. "
+            "Write one line for each event, as action:cost:probability."
+        )
+    if 2 * sum(line.startswith('{"') or _parse_json(line) is not None for line in opening) > len(opening):
+        return _open(text, _parse_json, "JSON Lines", "line")
+    if opening[:1] == ["{"]:
+        raise LabError("This JSON file is not a list of events. Write one object for each event, one a line.")
+    if 2 * sum(map(_is_vw, opening)) > len(opening):
+        return _open(text, _parse_vw, "Vowpal Wabbit", "line")
+    return None
+
+
+def _array_as_lines(text: bytes) -> bytes:
+    try:
+        return "\n".join(map(json.dumps, json.loads(text))).encode()
+    except (ValueError, RecursionError) as error:
+        raise LabError(f"The file starts like a JSON list, but is not valid JSON ({error}).") from None
+
+
+def _parse_json(line: str) -> Record | None:
+    try:
+        record = json.loads(line.removesuffix(","))
+        return dict(_flatten(record, "")) if isinstance(record, dict) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _flatten(record: Record, prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _parse_vw(line: str) -> Record | None:
+    labels = _VW_LABEL.findall(line.partition("|")[0])
+    return dict(zip(("action", "cost", "probability"), labels[0], strict=True)) if len(labels) == 1 else None
+
+
+def _is_vw(line: str) -> bool:
+    """A time of day also has two colons, but does not end in a probability."""
+    record = _parse_vw(line)
+    chance = record and re.fullmatch(r"1|1\.0*|0?\.\d+|[\d.]+e-\d+", record["probability"])
+    return bool(chance) and ("|" in line or " " not in line)
+
+
+def _lines(piece: bytes) -> list[str]:
+    return [line.strip() for line in piece.decode().removesuffix("\n").split("\n")]
+
+
+def _open(text: bytes, parse: Parser, kind: str, unit: str) -> Table:
+    runs = spread_lines(text)
+    lines = (line for run in runs for line in _lines(run)[:SAMPLE_ROWS])
+    sample = list(filter(None, map(parse, lines)))
+    names = list(dict.fromkeys(key for record in sample for key in record))[:MAX_COLUMNS]
+    if not names:
+        raise LabError(f"The file looks like {kind}, but holds no event that can be read.")
+    cells = [[_cell(record, name).strip() for record in sample] for name in names]
+    shown = [name.encode(errors="replace").decode() for name in names]
+    return Table(shown, cells, partial(_read, text, parse, kind, names), kind, unit=unit)
+
+
+def _cell(record: Record, name: str) -> str:
+    value = record.get(name)
+    return json.dumps(value) if isinstance(value, bool) else as_text(value)
+
+
+def _read(text: bytes, parse: Parser, kind: str, names: list[str], positions: Sequence[int]) -> Rows:
+    parts: dict[int, list[Any]] = {position: [] for position in positions}
+    kept, empty, comments, damaged = [], [], [], []
+    number = 0
+    for piece in blocks(text):
+        records, numbers = [], []
+        for line in _lines(piece):
+            number += 1
+            if not line:
+                empty.append(number)
+            elif line.startswith("#"):
+                comments.append(number)
+            elif (record := parse(line)) is None:
+                damaged.append(number)
+            else:
+                records.append(record)
+                numbers.append(number)
+        kept.append(_numbers(numbers))
+        check_events(number - len(empty))
+        for position in positions:
+            parts[position].append(distinct(encode(_cell(record, names[position]) for record in records)))
+    return Rows(
+        {position: Column.join(names[position], parts[position]) for position in positions},
+        np.concatenate(kept),
+        [("an empty row", _numbers(empty)), ("a comment", _numbers(comments))],
+        [(f"not an event in {kind}", _numbers(damaged))],
+    )
+
+
+def _numbers(lines: Iterable[int]) -> np.ndarray[Any, np.dtype[np.int32]]:
+    return np.fromiter(lines, np.int32)

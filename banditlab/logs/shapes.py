@@ -1,0 +1,190 @@
+"""Turns the three shapes of table into events: a row for each event, counts, a column for each arm."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banditlab.errors import LabError
+from banditlab.logs.labels import number_arms
+from banditlab.logs.limits import check_arms, check_events
+from banditlab.logs.log import Log
+from banditlab.logs.numbers import parse_numbers
+from banditlab.logs.options import ReadOptions, listing, refusal
+from banditlab.logs.rewards import read_rewards, require_success, reward_values
+from banditlab.logs.sieve import Sieve
+from banditlab.logs.spellings import is_missing
+from banditlab.logs.table import Cells, Column, Mask, decode
+from banditlab.logs.timing import apply_window, read_timing
+
+_TOTALS = re.compile(
+    r"((grand|sub|row|column) ?)?(totals?|sum|average|mean|overall)\b.{0,12}|.{1,60} total|"
+    r"gesamt\w*|summe|totale?s?|totaal|totaux|total général",
+    re.IGNORECASE,
+)
+_TOTALS_ROW = "a row of totals"
+_FOOTER_ROWS = 5
+
+
+def _rows_of(size: int, rows: list[int] | NDArray[np.int32]) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[rows] = True
+    return mask
+
+
+def drop_totals(first: Column, sieve: Sieve) -> None:
+    """Rows at either end that start with a word such as Total, unless that is a common value there."""
+    size = len(first.codes)
+    for row in {*range(max(size - _FOOTER_ROWS, 0), size), *range(min(size, 1))}:
+        word = first.cell(row)
+        if _TOTALS.fullmatch(word) and np.count_nonzero(first.holds(word)) == 1:
+            sieve.drop(_rows_of(size, [row]), _TOTALS_ROW)
+
+
+def _arm_labels(arm: Column, sieve: Sieve) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    """Numbers the kept rows' arms, and refuses a column of IDs before turning it all into text."""
+    codes = arm.codes[sieve.kept]
+    used = _rows_of(sum(map(len, arm.parts)), codes)
+    seen: dict[bytes, int] = {}
+
+    def number(cells: Cells) -> NDArray[np.int32]:
+        nonlocal used
+        here, used = used[: len(cells)], used[len(cells) :]
+        numbers = np.zeros(len(cells), np.int32)
+        numbers[here] = [seen.setdefault(cell, len(seen)) for cell in cells[here].tolist()]
+        check_arms(len(seen))
+        return numbers
+
+    numbered = arm.each_value(number)[codes]
+    return number_arms([decode(cell) for cell in seen], numbered)
+
+
+def _drop_non_events(columns: dict[str, Column], sieve: Sieve) -> None:
+    arm = columns["arm"]
+    measure = columns.get("reward") or columns["outcome_column"]
+    again = arm.holds(arm.name)
+    if again.any():
+        sieve.drop(again & measure.holds(measure.name), "the header again")
+    sieve.drop(arm.holds(""), f"no arm in {listing([arm.name])}")
+    # A remark under the table would otherwise be an arm that earned nothing.
+    size = len(arm.codes)
+    for row in range(max(size - _FOOTER_ROWS, 0), size):
+        if not measure.cell(row) and size > 10 and np.count_nonzero(arm.holds(arm.cell(row))) == 1:
+            sieve.drop(_rows_of(size, [row]), "text under the table")
+
+
+def from_events(columns: dict[str, Column], options: ReadOptions, guess: str | None, sieve: Sieve) -> Log:
+    _drop_non_events(columns, sieve)
+    timing = read_timing(columns, options, sieve)
+    reward = columns.get("reward")
+    if timing.waits is not None and (reward is None or reward is columns.get("outcome_column")):
+        rewards = (~np.isnan(timing.waits)).astype(np.float64)
+    else:
+        rewards = read_rewards(columns["reward"], options, guess, sieve)
+    chances = None
+    if column := columns.get("propensity"):
+        chances = parse_numbers(column, options.decimal, guess="fraction")
+        reason = f"the propensity in {listing([column.name])} is not above 0 and at most 1"
+        sieve.drop(~((chances > 0) & (chances <= 1)), reason, column)
+    left_out = sieve.finish()
+    rewards = rewards[sieve.kept]
+    log = Log(
+        *_arm_labels(columns["arm"], sieve),
+        rewards,
+        None if chances is None else chances[sieve.kept],
+        apply_window(timing, rewards, options, sieve),
+        times=None if timing.times is None else timing.times[sieve.kept],
+        left_out=left_out,
+    )
+    if len(log) == len(log.labels) > 1 and rewards.max() > 1 and not options.trials:
+        raise refusal(
+            "trials",
+            "Each arm has only one row. If this is a table of counts, set 'trials' to the column of trials "
+            "and 'reward' to the column of successes.",
+        )
+    return log
+
+
+def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) -> Log:
+    for role in ("propensity", "outcome_column", "delay_column", "window"):
+        if (getattr(options, role) or "none").lower() != "none":
+            raise refusal(role, f"A table of counts has no single events, so '{role}' cannot be used with it.")
+    if "reward" not in columns:
+        raise refusal("reward", "A table of counts needs its successes. Set 'reward' to their column.")
+    _drop_non_events(columns, sieve)
+    trials = parse_numbers(columns["trials"], options.decimal, guess="whole")
+    name = listing([columns["trials"].name])
+    sieve.drop(~(trials >= 0), f"the trials in {name} are not a count", columns["trials"])
+    sieve.drop(trials == 0, "no trials")
+    successes = read_rewards(columns["reward"], options, "whole", sieve)
+    rows = np.flatnonzero(sieve.kept)
+    if len(rows) > 2 and columns["arm"].cell(rows[-1]).lower().startswith("all"):
+        sums = all(2 * values[rows[-1]] == values[rows].sum() for values in (trials, successes))
+        sieve.drop(_rows_of(len(trials), [rows[-1]]) & sums, _TOTALS_ROW)
+    left_out = sieve.finish()
+    labels, arms = _arm_labels(columns["arm"], sieve)
+    trials, successes = trials[sieve.kept], successes[sieve.kept]
+    if options.success or _is_frequency_table(arms, successes):
+        successes = successes * trials
+        sieve.notes.append(f"Each row was taken as {name} events with that row's outcome.")
+    wrong = (successes < 0) | (successes > trials) | (successes % 1 != 0) | (trials % 1 != 0)
+    if wrong.any():
+        at = int(np.argmax(wrong))
+        raise refusal(
+            "trials",
+            f"On {sieve.place(int(np.flatnonzero(sieve.kept)[at]))}, {successes[at]:g} in "
+            f"{listing([columns['reward'].name])} is not a count of successes out of {trials[at]:g} in {name}. "
+            "Choose the columns that hold whole counts, or set 'trials' to none if each row is one event.",
+        )
+    check_events(trials.sum())
+    outcomes = np.column_stack([np.bincount(arms, trials - successes), np.bincount(arms, successes)])
+    events = np.repeat(np.arange(outcomes.size, dtype=np.int32), outcomes.ravel().astype(np.intp))
+    # Counts have no order, and one arm after another would ruin a replay in logged order.
+    np.random.default_rng(0).shuffle(events)
+    return Log(labels, events // 2, (events % 2).astype(np.float64), ordered=False, left_out=left_out)
+
+
+def _is_frequency_table(arms: NDArray[np.int32], outcomes: NDArray[np.float64]) -> bool:
+    """One row for an arm's successes and one for its failures."""
+    if not np.isin(outcomes, (0, 1)).all():
+        return False
+    return bool(np.bincount(2 * arms + outcomes.astype(np.int32)).max() == 1 and np.bincount(arms).max() == 2)
+
+
+def from_arm_columns(columns: list[Column], options: ReadOptions, guess: str | None, sieve: Sieve) -> Log:
+    titles = [column.name for column in columns]
+    check_arms(len(titles))
+    if len(set(titles)) < len(titles):
+        raise LabError(f"Two arms' columns are both called {listing([max(titles, key=titles.count)])}. Rename one.")
+    check_events(len(columns) * len(sieve.kept))
+    values = np.column_stack([reward_values(column, options, guess)[0] for column in columns])
+    require_success(columns[0], options, bool((values == 1).any()))
+    for column, cells in zip(columns, values.T, strict=True):
+        reason = f"the reward in {listing([column.name])} is not a number"
+        sieve.drop(np.isnan(cells) & ~column.where(is_missing), reason, column)
+    rows = np.flatnonzero(sieve.kept)
+    if len(rows) > 2:
+        last, above = values[rows[-1]], np.nan_to_num(values[rows[:-1]])
+        if np.allclose(last, above.sum(axis=0), rtol=1e-4) and (np.abs(last) > np.abs(above).max(axis=0)).any():
+            sieve.drop(_rows_of(len(values), [rows[-1]]), _TOTALS_ROW)
+    if options.empty_reward == "zero" or (options.empty_reward is None and _only_ones(values[sieve.kept])):
+        sieve.notes += ["Empty cells count as a reward of 0."] * bool(np.isnan(values[sieve.kept]).any())
+        values = np.nan_to_num(values)
+    sieve.drop(np.isnan(values).all(axis=1), "no reward")
+    left_out = sieve.finish()
+    values = values[sieve.kept]
+    filled = ~np.isnan(values)
+    if not filled.all():
+        sieve.notes.append(
+            f"Empty cells are not events ({np.count_nonzero(~filled):,} of them). "
+            "If they earned nothing, set 'empty_reward' to zero."
+        )
+    log = Log(*number_arms(titles, np.nonzero(filled)[1]), values[filled], left_out=left_out)
+    return replace(log, ordered=bool(filled.all()))
+
+
+def _only_ones(values: NDArray[np.float64]) -> bool:
+    return bool(((values == 1) | np.isnan(values)).all())

@@ -1,0 +1,139 @@
+"""What every format is read into: named columns of text, and a record of the rows left out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banditlab.logs.limits import MAX_CELL_BYTES
+
+Cells = NDArray[np.bytes_]
+Mask = NDArray[np.bool_]
+
+SAMPLE_ROWS = 2_000
+_SLOT_BITS = 17
+
+
+def distinct(cells: Cells) -> tuple[Cells, NDArray[np.int32]]:
+    """`values` and `codes` such that `values[codes]` equals `cells`.
+
+    A hash table finds the repeats several times faster than sorting would. A value that loses its
+    slot to another is listed again each time, which costs time but never changes a cell.
+    """
+    words = cells.astype(f"S{-(-cells.itemsize // 8) * 8}", copy=False)[:, None].view(np.uint64).T
+    hashed = np.zeros(len(cells), np.uint64)
+    for word in words:
+        hashed += word
+        hashed ^= hashed >> np.uint64(29)
+        hashed *= np.uint64(0x9E3779B97F4A7C15)
+    slots = (hashed >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+    rows = np.arange(len(cells))
+    owners = np.empty(1 << _SLOT_BITS, np.intp)
+    owners[slots] = rows
+    like = owners[slots]
+    for word in words:
+        lost = word[like] != word
+        like[lost] = rows[lost]
+    kept = np.flatnonzero(like == rows)
+    codes = np.empty(len(cells), np.int32)
+    codes[kept] = np.arange(len(kept))
+    return cells[kept], codes[like]
+
+
+@dataclass(frozen=True)
+class Column:
+    """Cells as UTF-8 without outer spaces. A repeated value is kept, and so parsed, about once a part."""
+
+    name: str
+    parts: list[Cells]
+    codes: NDArray[np.int32]
+    """Each row's position in the parts laid end to end."""
+
+    @classmethod
+    def join(cls, name: str, pieces: Sequence[tuple[Cells, NDArray[np.int32]]]) -> Column:
+        """From the `distinct` values of successive blocks of rows."""
+        offsets = np.cumsum([0] + [len(values) for values, _ in pieces]).tolist()
+        codes = [codes + offset for (_, codes), offset in zip(pieces, offsets, strict=False)]
+        return cls(name, [values for values, _ in pieces], np.concatenate(codes))
+
+    @classmethod
+    def of(cls, name: str, texts: Iterable[str]) -> Column:
+        return cls.join(name, [distinct(encode(texts))])
+
+    def each_value(self, convert: Callable[[Cells], NDArray[Any]]) -> NDArray[Any]:
+        """The converted values; index them by `codes` to get one for each row."""
+        return np.concatenate([convert(part) for part in self.parts])
+
+    def where(self, test: Callable[[Cells], Mask]) -> Mask:
+        return self.each_value(test)[self.codes]
+
+    def holds(self, text: str) -> Mask:
+        return self.where(lambda cells: cells == text.encode(errors="replace"))
+
+    def value(self, code: int) -> str:
+        for part in self.parts:
+            if code < len(part):
+                return decode(part[code])
+            code -= len(part)
+        raise IndexError(code)
+
+    def cell(self, row: int) -> str:
+        return self.value(int(self.codes[row]))
+
+    def texts(self) -> list[str]:
+        """Every row's text. For samples: a whole column would take far too much memory."""
+        values = [decode(value) for part in self.parts for value in part.tolist()]
+        return [values[code] for code in self.codes.tolist()]
+
+
+def encode(texts: Iterable[str]) -> Cells:
+    return np.array([text.strip().encode(errors="replace")[:MAX_CELL_BYTES] for text in texts], np.bytes_)
+
+
+def decode(cell: bytes) -> str:
+    return cell.decode(errors="replace").strip()
+
+
+@dataclass
+class Rows:
+    """Some columns of a table, by position."""
+
+    columns: dict[int, Column]
+    lines: NDArray[np.int32]
+    left_out: list[tuple[str, NDArray[np.int32]]] = field(default_factory=list)
+    """Lines that are no part of the table, such as titles, with the reason."""
+    damaged: list[tuple[str, NDArray[np.int32]]] = field(default_factory=list)
+    """Lines that may be events but cannot be read, with the reason."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Table:
+    """A file or data frame whose layout is known, but whose rows are not read yet."""
+
+    names: list[str]
+    sample: list[list[str]]
+    """For each column, its first cells and then cells from all through the file."""
+    read: Callable[[Sequence[int]], Rows]
+    format: str
+    named: bool = True
+    """False when the file has no header, and the names are made up."""
+    unit: str = "line"
+    point_is_decimal: bool = True
+    """False where 1.234 may well mean a thousand and more, as between semicolons."""
+    notes: list[str] = field(default_factory=list)
+
+
+def spread_lines(text: bytes, pieces: int = 40, size: int = 1 << 13) -> list[bytes]:
+    """Runs of whole lines: the opening, then from all through the text, since a log may be sorted."""
+    runs = []
+    start, step = 0, len(text) // pieces
+    while start < len(text):
+        end = text.find(b"\n", start + (size if runs else 8 * size)) + 1 or len(text)
+        runs.append(text[start:end])
+        start = text.find(b"\n", max(end - 1, start + step)) + 1 or len(text)
+    return runs
