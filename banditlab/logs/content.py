@@ -70,7 +70,9 @@ def to_text(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     if b"\r" in data:
         # Python's csv module on Windows ends its lines with two returns.
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    guess = "The file is not UTF-8 and was read as Western European text. If labels look wrong, set 'encoding'."
+    guess = (
+        "The file is not UTF-8 and was read as Western European text. If labels look wrong, set 'encoding'."
+    )
     return data, [guess] if found == "cp1252" and not encoding else []
 
 

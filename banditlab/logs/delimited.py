@@ -40,7 +40,9 @@ def _read(text: bytes, layout: Layout, positions: Sequence[int]) -> Rows:
 
 def _split(pieces: Iterable[bytes], layout: Layout, positions: Sequence[int]) -> Rows:
     width = len(layout.names)
-    columns: dict[int, list[tuple[Cells, NDArray[np.int32]]]] = {at: [distinct(encode([]))] for at in positions}
+    columns: dict[int, list[tuple[Cells, NDArray[np.int32]]]] = {
+        at: [distinct(encode([]))] for at in positions
+    }
     lines: list[NDArray[np.int32]] = [np.empty(0, np.int32)]
     faults: dict[str, list[NDArray[np.int32]]] = {}
     next_line, count, short = layout.body_line + 1, 0, 0
@@ -60,11 +62,17 @@ def _split(pieces: Iterable[bytes], layout: Layout, positions: Sequence[int]) ->
         for position, parts in columns.items():
             parts.append(block.column(position, chosen))
 
-    rows = Rows({at: Column.join(layout.names[at], columns.pop(at)) for at in positions}, np.concatenate(lines))
+    rows = Rows(
+        {at: Column.join(layout.names[at], columns.pop(at)) for at in positions}, np.concatenate(lines)
+    )
     for reason, found in faults.items():
-        (rows.left_out if reason in (_EMPTY, _COMMENT) else rows.damaged).append((reason, np.concatenate(found)))
+        (rows.left_out if reason in (_EMPTY, _COMMENT) else rows.damaged).append(
+            (reason, np.concatenate(found))
+        )
     if short:
-        rows.notes.append(f"{short:,} of the rows had fewer than {width} cells. Their last cells count as empty.")
+        rows.notes.append(
+            f"{short:,} of the rows had fewer than {width} cells. Their last cells count as empty."
+        )
     return rows
 
 

@@ -1,25 +1,100 @@
-"""What a log can and cannot support."""
+"""The health report: what a log holds, and how far a replay of it can be trusted."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from banditlab.logs.log import Log
+from banditlab.logs.options import shorten
 
 
 @dataclass(frozen=True)
+class Finding:
+    check: str
+    warning: bool
+    title: str
+    meaning: str
+
+    def __str__(self) -> str:
+        return f"{self.title}. {self.meaning}"
+
+
+@dataclass(frozen=True, repr=False)
 class Health:
+    """Print it for the report in words."""
+
     log: Log
+    findings: tuple[Finding, ...]
 
     @property
     def warnings(self) -> list[str]:
-        return list(self.log.notes)
+        """What the reader assumed or left out, then the findings that should make you careful."""
+        return [*self.log.notes, *(str(finding) for finding in self.findings if finding.warning)]
 
-    def to_dict(self) -> dict[str, Any]:
+    @cached_property
+    def arms(self) -> list[dict[str, Any]]:
+        """Each arm's label, events, mean, weighted mean, and a 95% interval for the latter."""
+        from banditlab.logs.checks import arm_intervals
+
         log = self.log
-        arms = zip(log.labels, log.counts.tolist(), log.means.tolist(), strict=True)
-        rows = [{"label": label, "events": events, "mean": mean} for label, events, mean in arms]
-        return {"events": len(log), "arms": rows, "warnings": self.warnings}
+        columns = (
+            log.labels,
+            log.counts.tolist(),
+            log.means.tolist(),
+            log.weighted_means.tolist(),
+            arm_intervals(log),
+        )
+        keys = "label", "events", "mean", "weighted_mean", "interval"
+        return [dict(zip(keys, arm, strict=True)) for arm in zip(*columns, strict=True)]
+
+    def to_dict(self, most_lines: int | None = None) -> dict[str, Any]:
+        """The report as JSON. `most_lines` cuts short each list of lines left out."""
+        log = self.log
+        return {
+            "name": log.name,
+            "read_as": log.read_as,
+            "events": len(log),
+            "arms": self.arms,
+            "binary": log.binary,
+            "weighted": log.acceptance is not None,
+            "lower_is_better": log.lower_is_better,
+            "horizon": log.horizon,
+            "findings": [asdict(finding) for finding in self.findings],
+            "left_out": [
+                {"reason": reason, "rows": len(lines), "lines": lines[:most_lines].tolist()}
+                for reason, lines in log.left_out
+            ],
+            "notes": list(log.notes),
+            "warnings": self.warnings,
+        }
+
+    def __repr__(self) -> str:
+        from banditlab.results.sentences import Units
+        from banditlab.results.text import printable, table
+
+        log = self.log
+        units = Units(log.binary, float(abs(log.means).max()) / 2)
+        rows = [
+            {
+                "Arm": shorten(arm["label"]),
+                "Events": f"{arm['events']:,}",
+                "Mean cost" if log.lower_is_better else "Mean reward": units(arm["mean"]),
+                "Weighted": "" if log.acceptance is None else units(arm["weighted_mean"]),
+                "95% interval": units.between(arm["interval"]) if arm["interval"] else "",
+            }
+            for arm in self.arms
+        ]
+        heading = f"{log.name}: {len(log):,} events, {len(log.labels):,} arms\n{log.read_as}".strip()
+        remarks = [f"Note: {note}" for note in log.notes]
+        remarks += [f"{'Warning' if finding.warning else 'OK'}: {finding}" for finding in self.findings]
+        return printable("\n\n".join([heading, table(rows), "\n".join(remarks)]))
 
 
 def check_health(log: Log) -> Health:
-    return Health(log)
+    """Check a log for an uneven split, sorted rows, drift, too little data and a short horizon."""
+    # The checks use the results' statistics, which need this package to have loaded.
+    from banditlab.logs.checks import findings
+
+    return Health(log, tuple(findings(log)))

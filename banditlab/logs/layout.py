@@ -105,12 +105,12 @@ def _find_header(rows: list[list[str]], width: int) -> int | None:
         below = [other for other in rows[place + 1 :] if other != row and any(other)]
         known = sum(names.is_known(cell) for _, cell in filled)
         if _is_data(filled, below, known):
-            data_rows += best is not None and len(row) >= width or not known and row[0] in _firsts(below)
+            data_rows += (best is not None and len(row) >= width) or (not known and row[0] in _firsts(below))
             if data_rows > 2:
                 break
             continue
         # A title with a comma in it is no header: it does not span the table.
-        spans = width - 1 <= len(row) - (row[0] == "#") and filled[-1][0] < width + 1 or known > 1
+        spans = (width - 1 <= len(row) - (row[0] == "#") and filled[-1][0] < width + 1) or known > 1
         if _is_comment(row) and not known:
             continue
         score = (spans + (known > 1), len(filled) + known)

@@ -71,7 +71,9 @@ class Log:
         check_events(len(shown))
         texts, codes = factorise(shown)
         if "" in texts:
-            raise LabError(f"arms[{np.argmax(codes == texts.index(''))}] is missing: every event needs an arm.")
+            raise LabError(
+                f"arms[{np.argmax(codes == texts.index(''))}] is missing: every event needs an arm."
+            )
 
         earned = _numbers("rewards", rewards, len(shown))
         _require("rewards", earned, np.abs(earned) <= MAX_REWARD, "a reward must be a finite number")
@@ -103,11 +105,18 @@ class Log:
         return np.bincount(self.arms, self.rewards, len(self.labels)) / self.counts
 
     @cached_property
+    def binary(self) -> bool:
+        """Whether every reward is 0 or 1."""
+        return bool(((self.rewards == 0) | (self.rewards == 1)).all())
+
+    @cached_property
     def weighted_means(self) -> NDArray[np.float64]:
         """What each arm earns when shown to everyone: `means`, with varying propensities evened out."""
         if self.acceptance is None:
             return self.means
-        return np.bincount(self.arms, self.acceptance * self.rewards) / np.bincount(self.arms, self.acceptance)
+        return np.bincount(self.arms, self.acceptance * self.rewards) / np.bincount(
+            self.arms, self.acceptance
+        )
 
     @cached_property
     def acceptance(self) -> NDArray[np.float64] | None:
@@ -145,7 +154,9 @@ def _vector(name: str, values: ArrayLike, dtype: type | None) -> NDArray[Any]:
 def _numbers(name: str, values: ArrayLike, events: int) -> NDArray[np.float64]:
     array = _vector(name, values, np.float64)
     if len(array) != events:
-        raise LabError(f"There are {events:,} arms but {len(array):,} {name}: give one of each for every event.")
+        raise LabError(
+            f"There are {events:,} arms but {len(array):,} {name}: give one of each for every event."
+        )
     return array.copy()
 
 

@@ -36,8 +36,29 @@ _FILLERS = {
     "delay": "feedback reward conversion click outcome in round second sec s minute min hour h day",
 }
 _TIME = {"time", "timestamp", "date", "datetime", "ts", "at", "on", "datum", "zeit", "day"}
-_OUTCOME = {"click", "clicked", "conversion", "converted", "purchase", "purchased", "outcome", "reward", "order"}
-_EXPOSURE = {"view", "viewed", "exposure", "exposed", "shown", "impression", "assigned", "sent", "event", "utc"}
+_OUTCOME = {
+    "click",
+    "clicked",
+    "conversion",
+    "converted",
+    "purchase",
+    "purchased",
+    "outcome",
+    "reward",
+    "order",
+}
+_EXPOSURE = {
+    "view",
+    "viewed",
+    "exposure",
+    "exposed",
+    "shown",
+    "impression",
+    "assigned",
+    "sent",
+    "event",
+    "utc",
+}
 _IDENTITY = {"id", "uuid", "index", "idx", "row", "unnamed", "round", "step", "t", "user", "no", "nr"}
 _UNITS = {"round": "rounds", "second": "seconds", "sec": "seconds", "s": "seconds", "minute": "minutes"}
 _UNITS |= {"min": "minutes", "hour": "hours", "h": "hours", "day": "days"}
@@ -47,7 +68,9 @@ _UNITS |= {"min": "minutes", "hour": "hours", "h": "hours", "day": "days"}
 def words(name: str) -> frozenset[str]:
     """Lower case and singular: "totalClicks" and "Total clicks" have the same words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower().replace("a/b", "ab")
-    return frozenset(re.sub(r"(?<=\w\w[^s])s$|(?<=ad)s$", "", word) for word in re.findall(r"[^\W_]+", spaced))
+    return frozenset(
+        re.sub(r"(?<=\w\w[^s])s$|(?<=ad)s$", "", word) for word in re.findall(r"[^\W_]+", spaced)
+    )
 
 
 def rank(name: str, role: str) -> int | None:

@@ -16,10 +16,50 @@ from banditlab.logs.spellings import Letters, by_spelling, pattern_of, whole_num
 from banditlab.logs.table import Cells, Column
 
 FLAGS = {
-    **dict.fromkeys("true t yes y oui vrai ja wahr waar si sí sì verdadero vero sim verdadeiro".split(), 1.0),
-    **dict.fromkeys("false f no n non faux nein falsch nee onwaar nej falso não nao".split(), 0.0),
+    **dict.fromkeys(
+        [
+            "true",
+            "t",
+            "yes",
+            "y",
+            "oui",
+            "vrai",
+            "ja",
+            "wahr",
+            "waar",
+            "si",
+            "sí",
+            "sì",
+            "verdadero",
+            "vero",
+            "sim",
+            "verdadeiro",
+        ],
+        1.0,
+    ),
+    **dict.fromkeys(
+        [
+            "false",
+            "f",
+            "no",
+            "n",
+            "non",
+            "faux",
+            "nein",
+            "falsch",
+            "nee",
+            "onwaar",
+            "nej",
+            "falso",
+            "não",
+            "nao",
+        ],
+        0.0,
+    ),
 }
-_CURRENCY = r"(?:us|r|c|a|ca|au|nz|hk)?\$|[€£¥₹₩₽₺₪]|usd|eur|gbp|jpy|chf|cad|aud|inr|sek|nok|dkk|pln|brl|kr\.?|zł"
+_CURRENCY = (
+    r"(?:us|r|c|a|ca|au|nz|hk)?\$|[€£¥₹₩₽₺₪]|usd|eur|gbp|jpy|chf|cad|aud|inr|sek|nok|dkk|pln|brl|kr\.?|zł"
+)
 _NUMBER = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[-+−–]?)\s*(?P<before>{_CURRENCY})?\s*(?P<inner>[-+−–(]?)\s*"
     r"(?P<body>[.,]?0(?:[0.,'’_\s]*[0.])?)(?:e(?P<exponent>[-+]?0{1,3}))?"
@@ -56,7 +96,9 @@ def _spelling(pattern: str) -> _Spelling | None:
     exponent_sign = -1 if "-" in (match["exponent"] or "") else 1
     currency = match["before"] or match["after"] or ""
     negative = signs not in ("", "+")
-    return _Spelling(decimals, match["body"].count("0"), negative, exponent_sign, bool(match["percent"]), currency)
+    return _Spelling(
+        decimals, match["body"].count("0"), negative, exponent_sign, bool(match["percent"]), currency
+    )
 
 
 def is_number(text: str) -> bool:
@@ -71,7 +113,9 @@ def _evaluate(digits: Letters, spelling: _Spelling, decimals: int) -> NDArray[np
         # Both operands are exact, so the quotient is the nearest float, as a full parser would give.
         size = whole_numbers(digits) / float(10**shift)
     else:
-        exponent = spelling.exponent_sign * whole_numbers(digits[:, spelling.digits :]).astype(np.int64) - shift
+        exponent = (
+            spelling.exponent_sign * whole_numbers(digits[:, spelling.digits :]).astype(np.int64) - shift
+        )
         tail = np.empty((len(digits), 6), np.uint8)
         tail[:, 0], tail[:, 1] = ord("e"), np.where(exponent < 0, ord("-"), ord("+"))
         tail[:, 2:] = np.abs(exponent)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")
@@ -118,7 +162,9 @@ def parse_numbers(column: Column, decimal: str | None, *, guess: str | None = No
     values = np.where(np.isnan(point), comma, point)
     doubtful = np.abs(point - comma) > 0
     if doubtful.any():
-        has_point, has_comma = ((np.isnan(a) & ~np.isnan(b)).any() for a, b in ((comma, point), (point, comma)))
+        has_point, has_comma = (
+            (np.isnan(a) & ~np.isnan(b)).any() for a, b in ((comma, point), (point, comma))
+        )
         if has_point != has_comma:
             values[doubtful] = (point if has_point else comma)[doubtful]
         elif guess == "whole":

@@ -46,7 +46,9 @@ class _Profile:
 
     @cached_property
     def binary(self) -> bool:
-        other = sum(cell.lower() not in FLAGS and cell not in ("0", "1", "0.0", "1.0") for cell in self.filled)
+        other = sum(
+            cell.lower() not in FLAGS and cell not in ("0", "1", "0.0", "1.0") for cell in self.filled
+        )
         return self.numeric and other <= 0.02 * len(self.filled) + (len(self.filled) > 10)
 
     @cached_property
@@ -91,7 +93,9 @@ class _Planner:
         for same in (str, str.casefold, lambda name: "".join(filter(str.isalnum, name.casefold())) or name):
             found = [at for at, name in enumerate(known) if same(name) == same(wanted)]
             if len(found) > 1:
-                message = f"Several columns are called '{wanted}'. Set '{option}' to a column's number, from 1."
+                message = (
+                    f"Several columns are called '{wanted}'. Set '{option}' to a column's number, from 1."
+                )
                 raise refusal(option, message)
             if found:
                 return found[0]
@@ -100,7 +104,15 @@ class _Planner:
         raise refusal(option, f"There is no column '{wanted}'. The columns are {listing(known, most=30)}.")
 
     def _named_by_user(self) -> None:
-        for role in ("arm", "reward", "trials", "propensity", "time_column", "outcome_column", "delay_column"):
+        for role in (
+            "arm",
+            "reward",
+            "trials",
+            "propensity",
+            "time_column",
+            "outcome_column",
+            "delay_column",
+        ):
             wanted = getattr(self.options, role)
             if wanted and (wanted.lower() != NONE or role in ("arm", "reward")):
                 self.roles[role] = self._position(role, wanted)
@@ -109,7 +121,9 @@ class _Planner:
         if wanted := self.options.arm_columns:
             if self.roles:
                 raise refusal("arm_columns", f"With a column for each arm, leave out {listing(self.roles)}.")
-            chosen = [self._position("arm_columns", name.strip()) for name in wanted.split(",") if wanted != "all"]
+            chosen = [
+                self._position("arm_columns", name.strip()) for name in wanted.split(",") if wanted != "all"
+            ]
             self.plan.arm_columns = list(dict.fromkeys(chosen)) or self._measures() or self._free()
 
     def _free(self, test: Callable[[_Profile], object] = lambda _: True) -> list[int]:
@@ -125,7 +139,9 @@ class _Planner:
         return [at for at, rank in ranks.items() if rank == surest]
 
     def _measures(self) -> list[int]:
-        return self._free(lambda p: p.numeric and not names.is_identity(p.name) and not names.is_exposure_time(p.name))
+        return self._free(
+            lambda p: p.numeric and not names.is_identity(p.name) and not names.is_exposure_time(p.name)
+        )
 
     def _is_wide(self) -> bool:
         measures = [self.profiles[at] for at in self._measures()]
@@ -136,7 +152,9 @@ class _Planner:
         titles = [profile.name for profile in measures]
         if not self.table.named or any(names.rank(name, "arm") is not None for name in self._ids()):
             return False
-        generic = all(title.lower().rstrip("0123456789 _") in ("", "v", "x", "col", "column") for title in titles)
+        generic = all(
+            title.lower().rstrip("0123456789 _") in ("", "v", "x", "col", "column") for title in titles
+        )
         if names.look_like_arms(titles) and not generic:
             return True
         return binary and not any(map(names.is_known, titles))
@@ -148,7 +166,9 @@ class _Planner:
         if len(found) == 1:
             self.roles[role] = found[0]
             return
-        offered = listing([self.table.names[at] for at in found or fallback or range(len(self.profiles))], "or")
+        offered = listing(
+            [self.table.names[at] for at in found or fallback or range(len(self.profiles))], "or"
+        )
         advice = ""
         if role == "arm" and len(self._measures()) == len(self.profiles):
             advice = " If each column is an arm, set 'arm_columns' to all."
@@ -199,7 +219,9 @@ class _Planner:
     def _trials(self) -> None:
         if not self.table.named and (self._open("arm") or self._open("reward")) and not self.plan.questions:
             arm, reward = (self.table.names[self.roles[role]] for role in ("arm", "reward"))
-            self.plan.notes.append(f"The file has no header, so {arm} was taken as the arm and {reward} as the reward.")
+            self.plan.notes.append(
+                f"The file has no header, so {arm} was taken as the arm and {reward} as the reward."
+            )
         found = self._surest("trials", self._free(lambda p: p.numeric))
         if not self._open("trials") or not found or not {"arm", "reward"} <= set(self.roles):
             return
@@ -222,7 +244,9 @@ class _Planner:
         name = self.table.names[found[0]]
         # A bare "probability" is as often a model's forecast of the reward.
         if names.rank(name, "propensity") == 0 or len(names.words(name)) > 1 or len(self.profiles) == 3:
-            self._settle("propensity", found, [], "holds the chance that the arm had of being shown (or none)")
+            self._settle(
+                "propensity", found, [], "holds the chance that the arm had of being shown (or none)"
+            )
         else:
             self.plan.notes.append(
                 f"The column {listing([name])} was not used. If it is the chance that the arm had of being shown, "
@@ -248,7 +272,9 @@ class _Planner:
         if rewards and rewards[0] in outcomes:
             outcomes = rewards[:1]
         elif rewards:
-            earned = [cell.lower() not in MISSING and _earns(cell) for cell in self.profiles[rewards[0]].cells]
+            earned = [
+                cell.lower() not in MISSING and _earns(cell) for cell in self.profiles[rewards[0]].cells
+            ]
             outcomes = [at for at in outcomes if _agree(self.profiles[at].cells, earned)]
         if len(outcomes) == 1 or (outcomes and not rewards):
             self._settle("outcome_column", outcomes, [], "holds the time of the outcome")

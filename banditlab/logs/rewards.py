@@ -12,12 +12,16 @@ from banditlab.logs.spellings import is_missing
 from banditlab.logs.table import Column, Mask, decode
 
 
-def reward_values(column: Column, options: ReadOptions, guess: str | None) -> tuple[NDArray[np.float64], Mask]:
+def reward_values(
+    column: Column, options: ReadOptions, guess: str | None
+) -> tuple[NDArray[np.float64], Mask]:
     """Each row's reward or NaN, and whether its cell is empty."""
     if options.success is None:
         return parse_numbers(column, options.decimal, guess=guess), column.where(is_missing)
     wanted = options.success.casefold()
-    hits = column.where(lambda cells: np.array([decode(c).casefold() == wanted for c in cells.tolist()], bool))
+    hits = column.where(
+        lambda cells: np.array([decode(c).casefold() == wanted for c in cells.tolist()], bool)
+    )
     if is_number(wanted):
         target = parse_numbers(Column.of("success", [wanted]), options.decimal, guess="point")
         hits |= parse_numbers(column, options.decimal, guess=guess) == target
@@ -26,7 +30,9 @@ def reward_values(column: Column, options: ReadOptions, guess: str | None) -> tu
     return np.where(empty, np.nan, hits), empty
 
 
-def read_rewards(column: Column, options: ReadOptions, guess: str | None, sieve: Sieve) -> NDArray[np.float64]:
+def read_rewards(
+    column: Column, options: ReadOptions, guess: str | None, sieve: Sieve
+) -> NDArray[np.float64]:
     values, empty = reward_values(column, options, guess)
     name = listing([column.name])
     require_success(column, options, bool((values[sieve.kept] == 1).any()))

@@ -111,7 +111,9 @@ def from_events(columns: dict[str, Column], options: ReadOptions, guess: str | N
 def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) -> Log:
     for role in ("propensity", "outcome_column", "delay_column", "window"):
         if (getattr(options, role) or "none").lower() != "none":
-            raise refusal(role, f"A table of counts has no single events, so '{role}' cannot be used with it.")
+            raise refusal(
+                role, f"A table of counts has no single events, so '{role}' cannot be used with it."
+            )
     if "reward" not in columns:
         raise refusal("reward", "A table of counts needs its successes. Set 'reward' to their column.")
     _drop_non_events(columns, sieve)
@@ -158,7 +160,9 @@ def from_arm_columns(columns: list[Column], options: ReadOptions, guess: str | N
     titles = [column.name for column in columns]
     check_arms(len(titles))
     if len(set(titles)) < len(titles):
-        raise LabError(f"Two arms' columns are both called {listing([max(titles, key=titles.count)])}. Rename one.")
+        raise LabError(
+            f"Two arms' columns are both called {listing([max(titles, key=titles.count)])}. Rename one."
+        )
     check_events(len(columns) * len(sieve.kept))
     values = np.column_stack([reward_values(column, options, guess)[0] for column in columns])
     require_success(columns[0], options, bool((values == 1).any()))
@@ -168,7 +172,10 @@ def from_arm_columns(columns: list[Column], options: ReadOptions, guess: str | N
     rows = np.flatnonzero(sieve.kept)
     if len(rows) > 2:
         last, above = values[rows[-1]], np.nan_to_num(values[rows[:-1]])
-        if np.allclose(last, above.sum(axis=0), rtol=1e-4) and (np.abs(last) > np.abs(above).max(axis=0)).any():
+        if (
+            np.allclose(last, above.sum(axis=0), rtol=1e-4)
+            and (np.abs(last) > np.abs(above).max(axis=0)).any()
+        ):
             sieve.drop(_rows_of(len(values), [rows[-1]]), _TOTALS_ROW)
     if options.empty_reward == "zero" or (options.empty_reward is None and _only_ones(values[sieve.kept])):
         sieve.notes += ["Empty cells count as a reward of 0."] * bool(np.isnan(values[sieve.kept]).any())

@@ -15,7 +15,9 @@ Letters = NDArray[np.uint8]
 _PATTERN = bytes.maketrans(b"123456789", b"000000000")
 _LONGEST = 64
 
-MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", "\\n", "<na>", "-", "--", ".", "?"])
+MISSING = frozenset(
+    ["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", "\\n", "<na>", "-", "--", ".", "?"]
+)
 """How programs and people write that there is no value, in lower case."""
 
 
@@ -33,7 +35,9 @@ def by_spelling(cells: Cells) -> Iterator[tuple[str, NDArray[np.intp], Letters]]
     patterns, merged = np.unique(listed, return_inverse=True)
     groups = merged[codes]
     order = np.argsort(groups, kind="stable")
-    for pattern, rows in zip(patterns.tolist(), np.split(order, np.bincount(groups).cumsum()[:-1]), strict=True):
+    for pattern, rows in zip(
+        patterns.tolist(), np.split(order, np.bincount(groups).cumsum()[:-1]), strict=True
+    ):
         if len(pattern) <= _LONGEST:
             digits = [place for place, byte in enumerate(pattern) if byte == ord("0")]
             yield pattern.decode(errors="replace").strip().lower(), rows, letters[rows][:, digits]

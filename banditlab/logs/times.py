@@ -13,7 +13,7 @@ from banditlab.logs.spellings import Letters, by_spelling, pattern_of, whole_num
 from banditlab.logs.table import Cells, Column
 
 DAY = 86_400
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>00?)(?:st|nd|rd|th|\.)?"
 _CLOCK = (
@@ -68,7 +68,9 @@ def _evaluate(match: re.Match[str], digits: Letters) -> list[NDArray[np.float64]
 
     if "either" in found:
         return [seconds(number("either"), number("other")), seconds(number("other"), number("either"))]
-    return [seconds(number("day"), _MONTHS.index(found["name"]) + 1 if "name" in found else number("month"))] * 2
+    return [
+        seconds(number("day"), _MONTHS.index(found["name"]) + 1 if "name" in found else number("month"))
+    ] * 2
 
 
 def _from_number(pattern: str, digits: Letters) -> NDArray[np.float64] | float:

@@ -35,7 +35,9 @@ def read_timing(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
         raise refusal("delay_column", "Give either 'outcome_column' or 'delay_column', not both.")
     if outcome:
         if not shown:
-            raise refusal("time_column", "Outcome times need the times when the arms were shown. Set 'time_column'.")
+            raise refusal(
+                "time_column", "Outcome times need the times when the arms were shown. Set 'time_column'."
+            )
         times, ends = parse_times([shown, outcome], options.date_order)
         sieve.drop(np.isnan(times), f"the time in {listing([shown.name])} cannot be read", shown)
         unreadable = np.isnan(ends) & ~outcome.where(is_missing)
@@ -46,14 +48,22 @@ def read_timing(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
     known = _times_if_readable(shown, options, needed=bool(delay)) if shown else None
     if not delay:
         if options.window:
-            raise refusal("window", "A conversion window needs real delays. Set 'outcome_column' or 'delay_column'.")
+            raise refusal(
+                "window", "A conversion window needs real delays. Set 'outcome_column' or 'delay_column'."
+            )
         return Timing(known)
     unit = options.delay_unit or names.unit_of(delay.name) or "rounds"
     waits = parse_numbers(delay, options.decimal, guess="point")
-    sieve.drop(~(waits >= 0) & ~delay.where(is_missing), f"the delay in {listing([delay.name])} is not 0 or more", delay)
+    sieve.drop(
+        ~(waits >= 0) & ~delay.where(is_missing),
+        f"the delay in {listing([delay.name])} is not 0 or more",
+        delay,
+    )
     if unit == "rounds":
         if not options.delay_unit and not names.unit_of(delay.name):
-            sieve.notes.append(f"{listing([delay.name])} was taken to count rounds. If not, set 'delay_unit'.")
+            sieve.notes.append(
+                f"{listing([delay.name])} was taken to count rounds. If not, set 'delay_unit'."
+            )
         return Timing(known, waits, unit)
     if shown and known is not None and not options.events_per_day:
         sieve.drop(np.isnan(known), f"the time in {listing([shown.name])} cannot be read", shown)
@@ -71,7 +81,9 @@ def _times_if_readable(column: Column, options: ReadOptions, needed: bool) -> Fl
     if np.count_nonzero(np.isnan(times)) * 2 < len(times):
         return times
     if options.time_column:
-        raise refusal("time_column", f"{listing([column.name])} does not hold dates, such as 2024-03-31 14:05.")
+        raise refusal(
+            "time_column", f"{listing([column.name])} does not hold dates, such as 2024-03-31 14:05."
+        )
     return None
 
 
@@ -80,7 +92,9 @@ def apply_window(timing: Timing, rewards: Floats, options: ReadOptions, sieve: S
     if timing.waits is None:
         return None
     waits = timing.waits[sieve.kept]
-    window = _window(options.window, timing.unit) if options.window else float(np.fmax.reduce(waits, initial=0))
+    window = (
+        _window(options.window, timing.unit) if options.window else float(np.fmax.reduce(waits, initial=0))
+    )
     late = (waits > window) & (rewards != 0)
     rewards[late] = 0
     waits = np.fmin(waits, window)
@@ -120,9 +134,15 @@ def _window(text: str, unit: str) -> float:
     if unit == "rounds":
         if match and "rounds".startswith(match[2]):
             return float(match[1])
-        raise refusal("window", f"The delays are in rounds, so 'window' must be a number of rounds, not '{text}'.")
+        raise refusal(
+            "window", f"The delays are in rounds, so 'window' must be a number of rounds, not '{text}'."
+        )
     for name, seconds in _SECONDS.items():
-        if match and match[2] and name.startswith({"hr": "h"}.get(short := match[2].rstrip("s") or "s", short)):
+        if (
+            match
+            and match[2]
+            and name.startswith({"hr": "h"}.get(short := match[2].rstrip("s") or "s", short))
+        ):
             return float(match[1]) * seconds
     raise refusal("window", f"'window' must be a span such as 90s, 30min, 12h or 7d, not '{text}'.")
 
