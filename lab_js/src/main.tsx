@@ -2,6 +2,7 @@
 
 import { type ComponentChild, render } from "preact";
 import { Lab } from "./lab/lab";
+import { mendTheme } from "./theme";
 import { QuirksWidget } from "./widgets/quirks-widget";
 import { RaceWidget } from "./widgets/race-widget";
 import { SweepWidget } from "./widgets/sweep-widget";
@@ -60,3 +61,4 @@ function defineAll(): void {
 // An element's children must have been parsed before it replaces them.
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", defineAll);
 else defineAll();
+addEventListener("load", mendTheme);

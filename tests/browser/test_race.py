@@ -70,10 +70,13 @@ def test_the_table_gives_intervals_and_paired_differences_from_the_chosen_baseli
     chart = lab.locator(".bl-canvas").first
     chart.locator("[data-mark=line] path").first.scroll_into_view_if_needed()
     end = chart.locator("[data-mark=line] path").first.evaluate(
-        "path => path.getPointAtLength(path.getTotalLength()).matrixTransform(path.getScreenCTM()).toJSON()"
+        """path => {
+            const { x, y } = path.getPointAtLength(path.getTotalLength()).matrixTransform(path.getScreenCTM());
+            return { x, y };
+        }"""
     )
     page.mouse.move(end["x"], end["y"])
-    expect(chart.locator("[data-mark=tip]")).to_contain_text(
+    expect(chart.locator("[aria-label=tip]")).to_contain_text(
         f"Round 600: {truth['results'][0]['mean_reward']:.1%}"
     )
 

@@ -3,7 +3,6 @@
 import csv
 import json
 import struct
-import subprocess
 import sys
 from urllib.parse import unquote_plus
 from xml.etree import ElementTree
@@ -12,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import banditlab
+from scripts.toolchain import run as run_tool
 from tests.browser.driving import (
     COURSE,
     enter,
@@ -48,7 +48,7 @@ def upload(field, name, text):
     field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
 
 
-def test_a_link_a_file_and_a_script_each_give_the_same_numbers(new_page, base_url, tmp_path):
+def test_a_link_a_file_and_a_script_each_give_the_same_numbers(new_page, base_url):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     lab = open_lab(page, link(base_url, RICH))
     enter(lab, "Seed", 12)
@@ -66,11 +66,8 @@ def test_a_link_a_file_and_a_script_each_give_the_same_numbers(new_page, base_ur
         means, abs=1e-12
     )
 
-    script = tmp_path / "copied.py"
-    script.write_text(copied["Copy as Python"] + "\nprint([row.mean_reward for row in result])", "utf-8")
-    printed = subprocess.run(
-        [sys.executable, script], capture_output=True, check=True, encoding="utf-8"
-    ).stdout
+    script = copied["Copy as Python"] + "\nprint([row.mean_reward for row in result])"
+    printed = run_tool(sys.executable, "-", stdin=script)
     assert sorted(json.loads(printed.splitlines()[-1])) == pytest.approx(sorted(means.values()), abs=1e-12)
 
     other = open_lab(new_page(), copied["Copy link"])

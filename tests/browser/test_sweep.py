@@ -33,7 +33,7 @@ def test_a_delay_sweep_gives_curves_a_heatmap_and_a_csv(page, base_url):
     expect(lab.locator("[data-mark=dot] circle")).to_have_count(6)
 
     lab.get_by_role("radio", name="Heatmap").check()
-    expect(lab.locator("[data-mark=cell] rect")).to_have_count(6)
+    expect(lab.locator("[data-mark=cell] > *")).to_have_count(6)
     expect(lab.get_by_role("img", name="by policy")).to_contain_text(f"{cells['ucb1', 400]:.1%}")
 
     show(lab, "Share")
@@ -51,7 +51,7 @@ def test_a_parameter_against_a_delay_gives_a_heatmap_that_a_link_restores(page, 
     settle(lab)
     axes = {"delays.0.value": [0, 0.9], "policies.0.parameters.epsilon": [0.05, 0.5, 1]}
     assert shown_cells(lab) == native_cells(experiment("epsilon-greedy", delays=delays), axes)
-    expect(lab.locator("[data-mark=cell] rect")).to_have_count(6)
+    expect(lab.locator("[data-mark=cell] > *")).to_have_count(6)
 
     other = open_lab(new_page(), shared_link(lab))
     show(other, "Sweep")

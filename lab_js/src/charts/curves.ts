@@ -119,7 +119,13 @@ export function curvesChart(
         marginTop: 26,
         marginBottom: 38,
         marginRight: ends.length ? Math.max(room, 24) : 24,
-        x: { label: "Rounds", domain: [0, rounds], ticks: width / 110 },
+        x: {
+          label: "Rounds",
+          labelAnchor: "center",
+          labelArrow: false,
+          domain: [0, rounds],
+          ticks: width / 110,
+        },
         y: {
           label: title,
           domain,

@@ -35,15 +35,17 @@ interface Props {
   chart: Chart;
   /** What the chart was made from. Given this, it can be saved. */
   source?: string;
+  /** For a chart whose axis already says what it shows. */
+  untitled?: boolean;
   /** Controls, shown in place of the title. */
   children?: ComponentChildren;
 }
 
-export function Figure({ chart, source, children }: Props) {
+export function Figure({ chart, source, untitled, children }: Props) {
   return (
     <figure class="bl-figure">
       <div class="bl-row bl-spread">
-        {children ?? <strong>{chart.title}</strong>}
+        {children ?? (!untitled && <strong>{chart.title}</strong>)}
         {source && (
           <span>
             <Action quiet label={`Save ${chart.title} as SVG`} run={() => saveSvg(chart, source)}>

@@ -120,7 +120,7 @@ export function sweepHeatmap(sweep: SweepResult, metric: SweepMetric, index: num
   const place = { x: "x", y: (cell: (typeof cells)[number]) => (down ? cell.at[1] : cell.index) };
   return {
     title: down ? `${title} of ${policyLabel(index)}` : `${title} by policy and ${across?.label}`,
-    note: `Cells are means over runs. A deeper colour is better.${cutShort}`,
+    note: `Cells are means over runs. Darker blue is better.${cutShort}`,
     legend: [],
     options: (width) => {
       const longest = down ? 8 : Math.max(...rows.map((row) => policyLabel(row).length));

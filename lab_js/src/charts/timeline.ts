@@ -18,7 +18,7 @@ export function timelineChart(
   const step = Math.ceil(arms.length / LABELLED_ARMS);
   return {
     title: "The arm pulled at each round",
-    note: `Deeper colour is more often.${marked.length ? " Crosses are the events listed below." : ""}`,
+    note: `Stronger colour is more often.${marked.length ? " Crosses are the events listed below." : ""}`,
     legend: [],
     options: (width) => ({
       height: Math.min(arms.length, LABELLED_ARMS) * 12 + 52,

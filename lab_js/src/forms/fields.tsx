@@ -126,7 +126,7 @@ interface ToggleProps extends Omit<FieldProps, "error"> {
 export function Toggle({ label, help, checked, onChange }: ToggleProps) {
   const id = useId();
   return (
-    <div class="bl-toggle">
+    <div class="bl-toggle" title={help}>
       <input
         id={id}
         type="checkbox"

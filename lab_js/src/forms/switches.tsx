@@ -19,19 +19,23 @@ export function Switches({ info, value: { switches = [], protocol }, onChange }:
     <div class="bl-stack">
       {names.length > 0 && (
         <div class="bl-row">
-          <button type="button" class="bl-button" onClick={() => onChange({ switches: submitted, protocol })}>
+          <button
+            type="button"
+            class="bl-button bl-quiet"
+            onClick={() => onChange({ switches: submitted, protocol })}
+          >
             As submitted in 2023
           </button>
           <button
             type="button"
-            class="bl-button"
+            class="bl-button bl-quiet"
             onClick={() => onChange({ switches: [], protocol: undefined })}
           >
             All off
           </button>
         </div>
       )}
-      <div class="bl-grid bl-switches">
+      <div class="bl-grid">
         {info.switches.map(({ name, label, help }) => (
           <Toggle
             key={name}

@@ -10,12 +10,11 @@ import { Origin } from "./origin";
 import { OwnLogView } from "./own-log-view";
 import { OwnPolicyView } from "./own-policy-view";
 import { RaceView } from "./race-view";
-import { Session, VIEWS } from "./session";
+import { Session } from "./session";
 import { Settings } from "./settings/settings";
 import { ShareView } from "./share-view";
 import { SweepForm } from "./sweep-form";
-
-const PANEL = "lab-view";
+import { focusTab, PANEL, VIEWS } from "./views";
 
 /** Takes the visitor to the first field that cannot be used. Returns whether there was one. */
 function showInvalidField(root: Element | null): boolean {
@@ -108,6 +107,9 @@ export function Lab({ standard }: { standard: Experiment }) {
         </div>
         <section ref={settings} class="bl-card bl-settings" aria-label="Settings" tabIndex={-1}>
           <Settings session={session} />
+          <button type="button" class="bl-button bl-narrow-only" onClick={() => focusTab(view)}>
+            Back to the results
+          </button>
         </section>
       </div>
     </div>

@@ -1,8 +1,7 @@
 /** The race's answer: a headline, curves, a ranked table and pulls per arm. */
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import type { Metric } from "../charts/curves";
+
 import { Fold } from "../components/fold";
 import { Notice, Warnings } from "../components/notice";
 import { Stage } from "../components/stage";
@@ -13,6 +12,7 @@ import { Invitation } from "../results/invitation";
 import { Curves, Pulls, type RaceProps } from "../results/race-charts";
 import { type Column, intervalNote, optional, RaceTable, ranked, scoreColumns } from "../results/race-table";
 import type { Session } from "./session";
+import { focusTab } from "./views";
 
 function comparisonColumns(race: RaceResult, baseline: number): Column[] {
   const against = ({ index }: PolicyResult) =>
@@ -53,14 +53,14 @@ function detailColumns(race: RaceResult): Column[] {
 }
 
 function Ranking({ session, experiment, race }: RaceProps & { session: Session }) {
-  const [chosen, setChosen] = useState<string>();
   const baseline =
-    race.results.find((policy) => policy.label === chosen) ?? (ranked(race)[0] as PolicyResult);
+    race.results.find((policy) => policy.label === session.baseline.value) ??
+    (ranked(race)[0] as PolicyResult);
   const compared = race.results.length > 1;
   function inspect(index: number) {
     session.inspected.value = index;
     session.view.value = "inside";
-    document.getElementById("lab-view-inside")?.focus();
+    focusTab("inside");
   }
   const look: Column = {
     heading: "One run",
@@ -89,7 +89,7 @@ function Ranking({ session, experiment, race }: RaceProps & { session: Session }
             label="Baseline"
             value={baseline.label}
             options={race.results.map(({ label }) => ({ value: label, label }))}
-            onChange={setChosen}
+            onChange={(label) => (session.baseline.value = label)}
           />
         )}
       </div>
@@ -130,7 +130,6 @@ export function RaceStage({ session, invitation, children }: StageProps) {
 }
 
 export function RaceView({ session, quiet }: { session: Session; quiet?: boolean }) {
-  const [metric, setMetric] = useState<Metric>("reward");
   const invitation = session.needsLog.value ? (
     <Notice tone="info">Choose your file under “Your log”, or other data in the settings.</Notice>
   ) : (
@@ -160,7 +159,11 @@ export function RaceView({ session, quiet }: { session: Session; quiet?: boolean
         <>
           <p class="bl-headline">{shown.race.headline}</p>
           <Warnings items={shown.race.warnings} />
-          <Curves {...shown} metric={metric} onMetric={setMetric} />
+          <Curves
+            {...shown}
+            metric={session.metric.value}
+            onMetric={(metric) => (session.metric.value = metric)}
+          />
           <Ranking {...shown} session={session} />
           <Pulls {...shown} saveable />
         </>

@@ -2,29 +2,22 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { CUSTOM, catalogue, isCustom, knownArms } from "../catalogue";
+import type { Metric } from "../charts/curves";
 import type { Axis, Experiment, Source } from "../contract";
 import { Refused } from "../runtime";
 import * as drafts from "../state/drafts";
 import { isLink, readLink, withoutOwnLog } from "../state/link";
 import { Runner, sameJson } from "../state/runner";
 import { sweepJob } from "./sweep-plan";
-
-export const VIEWS = {
-  race: "Race",
-  inside: "Look inside",
-  sweep: "Sweep",
-  "own-log": "Your log",
-  "own-policy": "Your policy",
-  share: "Share",
-};
-export type View = keyof typeof VIEWS;
-
-const isView = (name = ""): name is View => Object.hasOwn(VIEWS, name);
+import { isView, type View } from "./views";
 
 export class Session {
   readonly experiment;
   readonly axes = signal<Axis[]>([]);
   readonly view = signal<View>("race");
+  readonly metric = signal<Metric>("reward");
+  /** The label of the policy that the others are compared with. By default, the leader. */
+  readonly baseline = signal("");
   /** The policy that Look inside shows. */
   readonly inspected = signal(0);
   readonly ownCode = signal(drafts.loadCode() ?? catalogue.template);

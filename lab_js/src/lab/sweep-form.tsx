@@ -2,7 +2,7 @@ import { Stage } from "../components/stage";
 import type { Axis } from "../contract";
 import { SelectField } from "../forms/fields";
 import { NumberListField } from "../forms/numbers";
-import { SweepView } from "../results/sweep-view";
+import { SweepView, useSweepLook } from "../results/sweep-view";
 import type { Session } from "./session";
 import { knobs, suggest, usableAxes } from "./sweep-plan";
 
@@ -11,6 +11,7 @@ const NOTHING = { value: "", label: "Nothing else" };
 export function SweepForm({ session }: { session: Session }) {
   const all = knobs(session.experiment.value);
   const axes = usableAxes(session.experiment.value, session.axes.value);
+  const look = useSweepLook();
   const sweep = session.sweep.result.value;
   const ran = session.sweep.job.value?.experiment;
 
@@ -58,7 +59,7 @@ export function SweepForm({ session }: { session: Session }) {
           </p>
         }
       >
-        {ran && sweep?.cells[0] && <SweepView experiment={ran} sweep={sweep} />}
+        {ran && sweep?.cells[0] && <SweepView experiment={ran} sweep={sweep} look={look} />}
       </Stage>
     </>
   );

@@ -28,7 +28,7 @@ export function Curves({ experiment, race, metric: wanted, onMetric }: CurvesPro
     () => curvesChart(experiment, race, metric, arm, tall),
     [experiment, race, metric, arm, tall],
   );
-  if (!onMetric) return <Figure chart={chart} />;
+  if (!onMetric) return <Figure chart={chart} untitled />;
   const metrics: { value: Metric; label: string }[] = [
     { value: "reward", label: meanName(race) },
     ...(hasRegret ? [{ value: "regret" as const, label: "Regret" }] : []),

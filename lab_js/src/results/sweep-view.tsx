@@ -1,4 +1,5 @@
-import { useMemo, useState } from "preact/hooks";
+import { type Signal, useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { describe } from "../catalogue";
 import { Figure } from "../charts/figure";
 import { type SweepMetric, sweepCurves, sweepHeatmap } from "../charts/sweep";
@@ -55,16 +56,27 @@ function Numbers({ sweep, hasRegret }: { sweep: SweepResult; hasRegret: boolean 
   );
 }
 
+interface SweepLook {
+  metric: SweepMetric;
+  shape: "curves" | "heatmap";
+  /** The policy whose heatmap is shown. */
+  index: number;
+}
+
+/** How a sweep is drawn. Its owner keeps this, so that it lasts from one run to the next. */
+export const useSweepLook = (metric: SweepMetric = "reward") =>
+  useSignal<SweepLook>({ metric, shape: "curves", index: 0 });
+
 interface Props {
   experiment: Experiment;
   sweep: SweepResult;
-  metric?: SweepMetric;
+  look: Signal<SweepLook>;
 }
 
-export function SweepView({ experiment, sweep, metric: initial = "reward" }: Props) {
-  const [wanted, setMetric] = useState(initial);
-  const [shape, setShape] = useState<"curves" | "heatmap">("curves");
-  const [index, setIndex] = useState(0);
+export function SweepView({ experiment, sweep, look }: Props) {
+  const { metric: wanted, shape } = look.value;
+  const index = Math.min(look.value.index, sweep.policies.length - 1);
+  const set = (change: Partial<SweepLook>) => (look.value = { ...look.value, ...change });
   const hasRegret = sweep.cells.some((cell) => cell.regret !== null);
   const metric = hasRegret ? wanted : "reward";
   const twoAxes = sweep.axes.length > 1;
@@ -85,12 +97,14 @@ export function SweepView({ experiment, sweep, metric: initial = "reward" }: Pro
               label="Heatmap of"
               value={String(index)}
               options={policies}
-              onChange={(value) => setIndex(Number(value))}
+              onChange={(value) => set({ index: Number(value) })}
             />
           ) : (
-            <Choice label="Draw as" value={shape} options={SHAPES} onChange={setShape} />
+            <Choice label="Draw as" value={shape} options={SHAPES} onChange={(shape) => set({ shape })} />
           )}
-          {hasRegret && <Choice label="Measure" value={metric} options={METRICS} onChange={setMetric} />}
+          {hasRegret && (
+            <Choice label="Measure" value={metric} options={METRICS} onChange={(metric) => set({ metric })} />
+          )}
         </div>
       </Figure>
       <Warnings items={sweep.warnings} />

@@ -72,6 +72,14 @@ export function RaceWidget({
           onChange={(label) => setChoice(delayChoices.find((other) => other.label === label))}
         />
       )}
+      {info && (
+        <div class="bl-quirk-panel">
+          <fieldset>
+            <legend>Race it against what the 2023 code does</legend>
+            <Switches info={info} value={quirks} onChange={setQuirks} />
+          </fieldset>
+        </div>
+      )}
       <Failure error={stale ? null : runner.error.value} />
       <Stage
         runner={runner}
@@ -111,14 +119,6 @@ export function RaceWidget({
       <small class="bl-muted">
         {describe(experiment)}. {race && intervalNote(race)}
       </small>
-      {info && (
-        <div class="bl-quirk-panel">
-          <fieldset>
-            <legend>Race it against what the 2023 code does</legend>
-            <Switches info={info} value={quirks} onChange={setQuirks} />
-          </fieldset>
-        </div>
-      )}
     </div>
   );
 }

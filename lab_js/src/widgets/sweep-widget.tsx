@@ -6,7 +6,7 @@ import { Failure, RunBar } from "../components/run-bar";
 import { Stage } from "../components/stage";
 import type { Axis, Experiment } from "../contract";
 import { Invitation } from "../results/invitation";
-import { SweepView } from "../results/sweep-view";
+import { SweepView, useSweepLook } from "../results/sweep-view";
 import { writeLink } from "../state/link";
 import { useRunner } from "../state/runner";
 
@@ -20,6 +20,7 @@ interface Props {
 export function SweepWidget({ experiment, axes, question = "Which policy holds up best?", chart }: Props) {
   const job = { kind: "sweep" as const, experiment, axes };
   const runner = useRunner(job);
+  const look = useSweepLook(chart);
   const sweep = runner.result.value;
   return (
     <div class="bl-card bl-stack">
@@ -28,7 +29,7 @@ export function SweepWidget({ experiment, axes, question = "Which policy holds u
       </RunBar>
       <Failure error={runner.error.value} />
       <Stage runner={runner} invitation={<Invitation experiment={experiment} question={question} />}>
-        {sweep?.cells[0] && <SweepView experiment={experiment} sweep={sweep} metric={chart} />}
+        {sweep?.cells[0] && <SweepView experiment={experiment} sweep={sweep} look={look} />}
       </Stage>
       <small class="bl-muted">{describe(experiment, axes)}.</small>
     </div>

@@ -39,7 +39,8 @@ function Run({ session, experiment, race }: RaceProps & { session: Session }) {
         />
         {value && (
           <span class="bl-muted" data-run-mean={value.mean_reward}>
-            This run of the race's {runs} earned {reward(value.mean_reward, race.binary)}.
+            This run earned {reward(value.mean_reward, race.binary)}, and the race's mean is{" "}
+            {reward(policy.mean_reward, race.binary)}.
           </span>
         )}
       </div>

@@ -207,7 +207,9 @@ export function Player({ overview, request, race, colour }: Props) {
       {error && <Failure error={error} onRetry={retry} />}
       <div aria-live={playing ? "off" : "polite"}>
         <p class="bl-story">{story(frame, inside.arms)}</p>
-        <p class="bl-latest bl-muted">{latest && `Round ${count(latest.round)}: ${latest.text}`}</p>
+        {inside.events.length > 0 && (
+          <p class="bl-latest bl-muted">{latest && `Round ${count(latest.round)}: ${latest.text}`}</p>
+        )}
       </div>
       <Facts frame={frame} />
       <ArmTable overview={overview} frame={frame} race={race} />

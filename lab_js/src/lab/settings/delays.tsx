@@ -50,7 +50,7 @@ function Rule({ session, delay, index, onChange }: RuleProps) {
           value={delay.value}
           onChange={(value) => onChange({ ...delay, value: value ?? delay.value })}
         />
-        <Fold summary={limited ? "For some events" : "For every event"} reveal={limited}>
+        <Fold summary={limited ? "For some events only" : "For every event"} reveal={limited}>
           <div class="bl-grid bl-tight">
             <TextField
               label="Only arm"
