@@ -133,7 +133,8 @@ def _load(given: ExperimentLike, allow_code: bool) -> Experiment:
     experiment = _read(Path(given)) if isinstance(given, str | os.PathLike) else Experiment.of(given)
     if not allow_code and any(spec.code is not None for spec in experiment.policies):
         raise LabError(
-            "This experiment holds Python code. Read it first, then allow it with --allow-code or allow_code=True."
+            "This experiment holds Python code. Read it first, then allow it with --allow-code or "
+            "allow_code=True."
         )
     return experiment.loaded()
 

@@ -82,7 +82,8 @@ class Experiment:
             return given
         if isinstance(given, Mapping) and given.get("version", VERSION) != VERSION:
             raise LabError(
-                f"This experiment has format version {given['version']!r:.20}, but this release reads version {VERSION}.",
+                f"This experiment has format version {given['version']!r:.20}, but this release reads "
+                f"version {VERSION}.",
                 "version",
             )
         described = checked_object(given, "experiment", ["version", *(key.name for key in fields(cls))], None)

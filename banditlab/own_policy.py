@@ -6,7 +6,6 @@ import ast
 import sys
 import traceback
 from collections.abc import Callable
-from numbers import Integral
 from types import ModuleType
 from typing import Any
 
@@ -35,6 +34,7 @@ class MyPolicy:
         self.means[arm] += (reward - self.means[arm]) / self.counts[arm]
 '''
 
+_WHOLE = (int, np.integer)
 _MODULE = "your_policy"
 _FILE = "<your policy>"
 
@@ -111,7 +111,7 @@ class OwnPolicy(Policy):
 
     def _checked(self, arms: list[Any]) -> Indices:
         for arm in arms:
-            if not (type(arm) is int or isinstance(arm, Integral)) or not 0 <= arm < self.arms:
+            if not isinstance(arm, _WHOLE) or not 0 <= arm < self.arms:
                 raise PolicyError(
                     f"choose must return a whole number from 0 to {self.arms - 1}, but returned {arm!r:.60}.",
                     line=self.code.co_firstlineno if self.code else None,

@@ -1,4 +1,4 @@
-"""MkDocs hook: fills lines such as `{{ parameters ts }}` from the wheel's declarations and from measured figures."""
+"""MkDocs hook: fills lines such as `{{ parameters ts }}` from declarations and measured figures."""
 
 import argparse
 import re
@@ -79,9 +79,8 @@ def _commands(_: str) -> str:
             for action in command._actions
             if action.dest != "help"
         ]
-        sections.append(
-            f"### `banditlab {name}`\n\n{command.description}\n\n{markdown_table(['Argument', 'Meaning'], options)}"
-        )
+        table = markdown_table(["Argument", "Meaning"], options)
+        sections.append(f"### `banditlab {name}`\n\n{command.description}\n\n{table}")
     return "\n\n".join(sections)
 
 

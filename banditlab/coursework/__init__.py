@@ -14,6 +14,6 @@ def switches_of(name: str) -> dict[str, Switch]:
 
 
 def with_switches(policy: type[Policy], names: Sequence[str]) -> type[Policy]:
-    """The policy with these switches on. Where two touch one step, the one declared later has the last word."""
+    """The policy with these switches on. Where two touch one step, the later declared has the last word."""
     mixins = [switch.mixin for switch in reversed(switches_of(policy.name).values()) if switch.name in names]
     return type(policy.__name__, tuple(mixins), {}) if mixins else policy

@@ -19,7 +19,7 @@ _HOPELESS = 0.9995
 
 
 class CourseworkProtocol(Protocol):
-    """Each run sits at its own step of the log. A round asks about many steps at once, and takes the first match.
+    """Each run sits at its own step of the log. A round asks about many steps at once, for the first match.
 
     Every run holds two pages of steps, as a ring: the noise for its choice at each step, and for each arm the
     first event revealed at that step.
@@ -39,7 +39,7 @@ class CourseworkProtocol(Protocol):
         self.history: list[np.ndarray] = []
         self.silent = ~delays.can_report()
         self.patience = max(2_000, 1_000_000 // arms)
-        """A run has stalled after asking this often in a round, and almost only, for arms that cannot report."""
+        """A run stalls after asking this often in a round, and almost only, for arms that cannot report."""
 
     def feedback(self) -> Feedback:
         return Feedback(self.policy, self.source.events.rewards)
@@ -118,7 +118,7 @@ class CourseworkProtocol(Protocol):
         revealed[due[::-1] - start, self.source.events.arms[events[::-1]]] = events[::-1]
 
     def _schedule(self, column: int, steps: np.ndarray, events: Indices) -> tuple[np.ndarray, np.ndarray]:
-        """Queue a page of events. Returns those revealed on it, with their steps, in the order they were read."""
+        """Queue a page of events. Returns the steps and events revealed on it, in the order read."""
         table = self.delays.table(self.policy.setting.runs[column : column + 1], steps)
         delays = self.delays.pick(table, np.arange(len(steps)) * table.shape[2], events)
         kept = delays < _NEVER

@@ -9,7 +9,7 @@ from banditlab.policies.ts import ThompsonSampling
 
 @switch("tuned_priors", "The tuned priors")
 class TunedPriors(ThompsonSampling):
-    """Prior mean 2.22, prior standard deviation 0.416 and reward standard deviation 4, in place of its own."""
+    """The prior mean is 2.22, its standard deviation 0.416, and that of a reward 4."""
 
     def set_prior(self, mean: float, sd: float, noise_sd: float) -> None:
         super().set_prior(2.22, 0.416, 4.0)
@@ -25,7 +25,7 @@ class VarianceAsScale(ThompsonSampling):
 
 @switch("ten_repeat_helper", "Through the ten-repeat helper", submitted=False)
 class TenRepeatHelper(ThompsonSampling):
-    """The prior mean is 20,000, and posterior means are kept in an integer array that truncates each update."""
+    """The prior mean is 20,000, and posterior means are truncated by an integer array at each update."""
 
     def set_prior(self, mean: float, sd: float, noise_sd: float) -> None:
         super().set_prior(mean, sd, noise_sd)

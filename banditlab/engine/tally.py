@@ -14,7 +14,7 @@ from banditlab.engine.protocol import Protocol, Status
 
 @dataclass(frozen=True)
 class Tally:
-    """If the runs stopped short, only `rounds` and `status` hold: play them again to that round for the rest."""
+    """If the runs stopped short, only `rounds` and `status` hold: replay to that round for the rest."""
 
     rounds: int
     status: Status

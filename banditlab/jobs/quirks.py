@@ -90,7 +90,7 @@ class QuirkCosts:
 def _forms(name: str, switch: Switch) -> list[PolicySpec]:
     """Corrected; with the switch alone; submitted with it; submitted without it."""
     submitted = set(submitted_switches(name))
-    sets = (set(), {switch.name}, submitted | {switch.name}, submitted - {switch.name})
+    sets: tuple[set[str], ...] = (set(), {switch.name}, submitted | {switch.name}, submitted - {switch.name})
     return [PolicySpec.of({"name": name, "switches": list(switches)}) for switches in sets]
 
 

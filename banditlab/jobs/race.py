@@ -24,7 +24,7 @@ _FIRST_RUN_ON_COPIES = 2**24
 
 
 class Race:
-    """A task is `policy/runs/batch/rounds`, or `policy/copies/batch/rounds` for the resampling behind intervals.
+    """A task is `policy/runs/batch/rounds`, or `policy/copies/batch/rounds` for the bootstrap copies.
 
     Runs that stop short (the log ran out, or they stalled) are played again, to the round that all reached.
     """

@@ -114,7 +114,8 @@ class Sweep:
 
     def result(self, parts: Parts) -> SweepResult:
         data, labels = describe(self.experiment.source), labels_of(self._unswept())
-        cells, warnings = [], {}
+        cells = []
+        warnings: dict[str, None] = {}
         for point, race in zip(self.points, self.races, strict=True):
             results = [policy_result(finish, labels[finish.index], data) for finish in race.finishes(parts)]
             warnings |= dict.fromkeys(cautions(self.experiment, results))

@@ -39,7 +39,7 @@ BUILTIN_LOGS = {
 
 @cache
 def builtin_log(name: str) -> Log:
-    """The log `course`, or `open-bandit`, which is read from the site's `open-bandit.csv` in the working folder."""
+    """The log `course`, or `open-bandit`, which needs the site's `open-bandit.csv` in the working folder."""
     if name not in BUILTIN_LOGS:
         raise unknown("built-in log", name, BUILTIN_LOGS, "source.name")
     title = BUILTIN_LOGS[name].title

@@ -13,7 +13,7 @@ _TRIES = 3
 def gamma_draws(shape: Floats, normals: Floats, exponentials: Floats) -> Floats:
     """Marsaglia and Tsang's (2000) gamma sampler, for shapes of 1 or more, on noise drawn beforehand.
 
-    The noise's second-last axis holds the tries. Each passes at least 95% of the time; the last is kept anyway.
+    The second-last axis holds the tries. Each passes at least 95% of the time; the last is kept anyway.
     """
     d = shape[..., None, :] - 1 / 3
     root = np.maximum(1 + normals / np.sqrt(9 * d), 1e-6)
@@ -26,7 +26,7 @@ def gamma_draws(shape: Floats, normals: Floats, exponentials: Floats) -> Floats:
 
 
 class BetaThompsonSampling(Policy):
-    """Draw each arm's rate from Beta(successes, failures). A reward between 0 and 1 counts as part of each."""
+    """Draw each arm's rate from Beta(successes, failures). A fractional reward counts as part of each."""
 
     name = "beta-ts"
     title = "Beta-Bernoulli Thompson sampling"

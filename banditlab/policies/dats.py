@@ -43,7 +43,8 @@ class DoublyAdaptiveThompsonSampling(Eliminating):
         Parameter(
             "lag",
             "Lag of π",
-            "π and the active set may fall behind by this share of the rounds played. 0 renews them every round.",
+            "π and the active set may fall behind by this share of the rounds played. 0 renews them every "
+            "round.",
             0.002,
             0,
             0.1,

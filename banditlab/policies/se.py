@@ -81,8 +81,9 @@ class SuccessiveElimination(Eliminating):
                 run,
                 self.round,
                 arm,
-                f"Arm {labels[arm]} is eliminated: its {hopeful} bound, {self.in_log_units(upper[run, arm])}, is "
-                f"{side} the {wary} bound of arm {labels[leaders[run]]}, {self.in_log_units(lower[run].max())}.",
+                f"Arm {labels[arm]} is eliminated: its {hopeful} bound, "
+                f"{self.in_log_units(upper[run, arm])}, is {side} the {wary} bound of arm "
+                f"{labels[leaders[run]]}, {self.in_log_units(lower[run].max())}.",
             )
             for run, arm in np.argwhere(beaten).tolist()
         ]

@@ -49,7 +49,7 @@ class ThompsonSampling(Policy):
         )
 
     def set_prior(self, mean: float, sd: float, noise_sd: float) -> None:
-        # The prior is worth this many observations. Whole arrays, because numpy adds them faster than scalars.
+        # The prior is worth this many observations. Whole arrays, as numpy adds them faster than scalars.
         self.prior_count = np.full(self.shape, (noise_sd / sd) ** 2)
         self.prior_sum = self.prior_count * mean
         self.noise_variance = np.full(self.shape, noise_sd**2)

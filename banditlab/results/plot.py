@@ -9,6 +9,7 @@ import numpy as np
 
 from banditlab.policies import catalogue
 from banditlab.results.tables import optional_module
+from banditlab.results.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +37,7 @@ def race_figure(race: RaceResult) -> Figure:
                 rounds,
                 band["mean"],
                 color=colour,
-                label=result.label,
+                label=printable(result.label),
                 linestyle="--" if result.as_submitted else "-",
             )
             rewards.fill_between(rounds, band["low"], band["high"], color=colour, alpha=0.15, linewidth=0)
@@ -51,7 +52,7 @@ def race_figure(race: RaceResult) -> Figure:
         measure = "cost" if race.lower_is_better else "reward"
         rewards.set(xlabel="Round", ylabel=f"Mean {measure} so far", title="Bands: the middle 90% of runs")
         rewards.legend(frameon=False)
-        pulls.set_yticks(range(len(shown)), [race.arms[arm]["label"][:30] for arm in shown])
+        pulls.set_yticks(range(len(shown)), [printable(race.arms[arm]["label"][:30]) for arm in shown])
         pulls.invert_yaxis()
         pulls.set(
             xlabel="Pulls in a run", title="Arms" if len(shown) == len(race.arms) else "The most played arms"

@@ -47,7 +47,7 @@ class PolicyResult:
     """The share of the usable events that a run read."""
     eliminated: float | None
     curves: dict[str, Any]
-    """At each of `rounds`: `reward` so far and `regret` (each with `mean`, `low`, `high`), and each arm's `share`."""
+    """At each of `rounds`: `reward` so far and `regret` (`mean`, `low`, `high`), and each arm's `share`."""
 
 
 @dataclass(frozen=True)

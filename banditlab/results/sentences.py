@@ -40,16 +40,16 @@ def headline(
     lead_interval: Interval | None,
     data: Data,
 ) -> str:
-    """`lead_interval` lies around the leader's mean, and is as wide as the error of its lead over the yardstick."""
+    """`lead_interval` lies around the leader's mean, with the error of its lead over the yardstick."""
     assert leader.mean_reward is not None
     units = Units(data.binary, leader.mean_reward, leader.interval)
     simulated = data.logged is None
     verb = "earned" if simulated else "would have cost" if data.lower_is_better else "would have earned"
-    yardstick, rival = (
-        (references["uniform"], "uniform play") if simulated else (data.logged, "the split you ran")
-    )
+    split = "the logged split" if data.built_in else "the split you ran"
+    yardstick, rival = (references["uniform"], "uniform play") if simulated else (references["logged"], split)
     interval = f" ({units.between(leader.interval)})" if leader.interval else ""
-    sentence = f"{titles[leader.index]} {verb} {units(leader.mean_reward)}{interval} against {units(yardstick)} for {rival}."
+    sentence = f"{titles[leader.index]} {verb} {units(leader.mean_reward)}{interval} "
+    sentence += f"against {units(yardstick)} for {rival}."
     alike = [
         titles[pair.baseline]
         for pair in comparisons
@@ -77,16 +77,18 @@ def cautions(experiment: Experiment, results: list[PolicyResult]) -> list[str]:
         )
     if experiment.order == "resampled":
         notes.append(
-            "Resampling uses events more than once, so a policy can learn the log's luck: results are optimistic."
+            "Resampling uses events more than once, so a policy can learn the log's luck: results are "
+            "optimistic."
         )
     exhausted = [result.rounds for result in results if result.status == "log-exhausted"]
     if exhausted:
         notes.append(
-            f"The log ran out: the race stops at round {exhausted[0]:,} of the {experiment.rounds:,} asked for. "
-            "The resampled order goes further, but is optimistic."
+            f"The log ran out: the race stops at round {exhausted[0]:,} of the {experiment.rounds:,} asked "
+            "for. The resampled order goes further, but is optimistic."
         )
     notes += [
-        f"{result.label} stalled after {result.rounds:,} rounds: it keeps asking for an arm whose feedback is all lost."
+        f"{result.label} stalled after {result.rounds:,} rounds: it keeps asking for an arm whose feedback "
+        "is all lost."
         for result in results
         if result.status == "stalled"
     ]

@@ -16,6 +16,7 @@ from banditlab.engine.tally import Tally
 from banditlab.entrant import Entrant
 from banditlab.experiment import Experiment, Means
 from banditlab.logs import Log, check_health
+from banditlab.logs.builtin import BUILTIN_LOGS
 from banditlab.results.intervals import Estimate, Interval, arm_errors
 from banditlab.results.race import Comparison, PolicyResult, RaceResult
 from banditlab.results.sentences import cautions, headline
@@ -52,6 +53,7 @@ class Data:
     logged: float | None = None
     errors: Floats | None = None
     warnings: tuple[str, ...] = ()
+    built_in: bool = False
 
 
 _described: WeakKeyDictionary[Log, Data] = WeakKeyDictionary()
@@ -77,6 +79,7 @@ def describe(source: object) -> Data:
             float(rewards.mean()),
             arm_errors(source),
             tuple(check_health(source).warnings),
+            any(source.name == log.title for log in BUILTIN_LOGS.values()),
         )
     return _described[source]
 
@@ -137,7 +140,12 @@ def policy_result(finish: Finish, label: str, data: Data) -> PolicyResult:
     identity = (finish.index, str(spec), spec.name, label, finish.entrant.as_submitted, finish.status)
     if runs is None:
         empty: dict[str, Any] = {"mean": [], "low": [], "high": []}
-        curves = {"rounds": [], "reward": empty, "regret": None, "share": [[] for _ in data.labels]}
+        curves: dict[str, Any] = {
+            "rounds": [],
+            "reward": empty,
+            "regret": None,
+            "share": [[] for _ in data.labels],
+        }
         return PolicyResult(
             *identity, 0, None, None, None, None, [0.0] * len(data.labels), 0, 0, None, None, curves
         )

@@ -40,8 +40,8 @@ def race_text(race: RaceResult) -> str:
         textwrap.fill(race.headline, _WIDTH),
         table([_row(race, result, leader, units) for result in ranked]),
         textwrap.fill(
-            f"{race.source}: uniform play {units(references['uniform'])}; best arm ({references['best_arm']:.60}) "
-            f"{units(references['best'])}.",
+            f"{race.source}: uniform play {units(references['uniform'])}; best arm "
+            f"({references['best_arm']:.60}) {units(references['best'])}.",
             _WIDTH,
         ),
         "\n".join(

@@ -58,8 +58,8 @@ def course_figures(executor: Executor) -> dict[str, str]:
         "dats": ["dats", "dats@2023"],
     }
     method = (
-        "Ours are from the [synthetic stand-in](replay.md#the-course-like-log), not the course log: 20 runs of 20,000 "
-        "rounds under the 2023 protocol with no delay, from `python -m scripts.studies course`."
+        "Ours are from the [synthetic stand-in](replay.md#the-course-like-log), not the course log: 20 runs "
+        "of 20,000 rounds under the 2023 protocol with no delay, from `python -m scripts.studies course`."
     )
     files = {}
     for name, policies in forms.items():
@@ -89,7 +89,8 @@ def _reward_and_survival(means: list[float], policy: str) -> str:
     protocol = entrant.start(np.arange(100))
     events = np.concatenate([window.events for window in play(protocol, 8000)])
     assert isinstance(protocol.policy, Eliminating)
-    return f"{entrant.events.rewards[events].mean():.3f}, {protocol.policy.active[:, np.argmax(means)].mean():.0%}"
+    kept = protocol.policy.active[:, np.argmax(means)].mean()
+    return f"{entrant.events.rewards[events].mean():.3f}, {kept:.0%}"
 
 
 def safeguards(_: Executor) -> dict[str, str]:

@@ -34,7 +34,7 @@ def coverage(executor: Executor) -> dict[str, str]:
         truth = np.array([max(means) - (one.regret or 0) / ROUNDS for one in online])
         truth = np.append(truth, truth[1] - truth[0])
         estimate, low, high = np.moveaxis(
-            list(executor.map(partial(_replay, means, delays), range(LOGS))), 2, 0
+            np.array([*executor.map(partial(_replay, means, delays), range(LOGS))]), 2, 0
         )
         covered = ((low <= truth) & (truth <= high)).mean(0)
         width = (high - low).mean(0) / (2 * 1.96 * np.sqrt(((estimate - truth) ** 2).mean(0)))
@@ -42,11 +42,10 @@ def coverage(executor: Executor) -> dict[str, str]:
             [arms, delay, *(f"{share:.1%}, {ratio:.2f}" for share, ratio in zip(covered, width, strict=True))]
         )
     method = (
-        f"Each cell gives the share of {LOGS} fresh logs whose interval covers the online value, then the mean width "
-        "over the ideal (1.96 root-mean-square errors each way). "
-        f"A log has {EVENTS:,} events on 4 arms, and is replayed for 20 runs of {ROUNDS} rounds. The online value is "
-        "from 10,000 simulated runs. From `python -m scripts.studies coverage`."
+        f"Each cell gives the share of {LOGS} fresh logs whose interval covers the online value, then the "
+        "mean width over the ideal (1.96 root-mean-square errors each way). "
+        f"A log has {EVENTS:,} events on 4 arms, and is replayed for 20 runs of {ROUNDS} rounds. The online "
+        "value is from 10,000 simulated runs. From `python -m scripts.studies coverage`."
     )
-    return {
-        "coverage.md": f"{markdown_table(['Arms', 'Delay', 'UCB1', 'TS', 'SE', 'TS less UCB1'], rows)}\n\n{method}"
-    }
+    table = markdown_table(["Arms", "Delay", "UCB1", "TS", "SE", "TS less UCB1"], rows)
+    return {"coverage.md": f"{table}\n\n{method}"}

@@ -1,4 +1,4 @@
-"""Every policy written again from its formulas, for one run in plain Python, and an online loop to play it."""
+"""Every policy written again from its formulas in plain Python, and an online loop to play it."""
 
 import math
 import random

@@ -103,10 +103,9 @@ def test_a_damaged_experiment_is_refused_or_round_trips(path, value):
     part[path[-1]] = value
     try:
         experiment = Experiment.of(damaged)
-    except LabError as error:
-        assert str(error)
-    else:
-        assert Experiment.of(json.loads(json.dumps(experiment.to_dict()))) == experiment
+    except LabError:
+        return
+    assert Experiment.of(json.loads(json.dumps(experiment.to_dict()))) == experiment
 
 
 @given(st.data())
@@ -154,7 +153,7 @@ def test_a_sweep_is_one_race_for_each_point():
     assert (cell["mean_reward"], cell["regret"]) == pytest.approx((race[0].mean_reward, race[0].regret))
     assert swept.policies[0]["label"] == "ε-greedy"
     assert len(swept.to_frame()) == 8
-    with pytest.raises(LabError, match="delays.0.value"):
+    with pytest.raises(LabError, match=r"delays\.0\.value"):
         sweep(EXPERIMENT, {"delays.1.value": [1]})
 
 
@@ -178,7 +177,8 @@ def test_results_convert_and_labels_stay_text(tmp_path):
 def test_progress_rises_to_one():
     seen = []
     replay(LOG, ["ts", "se"], progress=seen.append)
-    assert len(set(seen)) > 4 and 0 <= min(seen) < max(seen) == seen[-1] == 1
+    assert len(set(seen)) > 4
+    assert 0 <= min(seen) < max(seen) == seen[-1] == 1
 
 
 def test_the_course_like_log_fits_the_known_facts():

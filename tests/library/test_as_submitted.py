@@ -92,7 +92,9 @@ def test_2023_behaviours_are_labelled_everywhere_and_off_by_default():
     assert ["2023" in result.label for result in race] == [False, True, True, True]
     legend = [text.get_text() for text in race.plot().axes[0].get_legend().get_texts()]
     for result in race:
-        assert result.label in str(race) and result.label in race.to_csv() and result.label in legend
+        assert result.label in str(race)
+        assert result.label in race.to_csv()
+        assert result.label in legend
 
 
 def test_quirk_costs_are_paired_differences():

@@ -100,7 +100,8 @@ def test_bad_input_exits_2_with_one_message(capsys, command, named):
     assert main(command.split()) == 2
     printed = capsys.readouterr()
     assert printed.out == ""
-    assert named in printed.err and printed.err.count("\n") == 1
+    assert named in printed.err
+    assert printed.err.count("\n") == 1
 
 
 def test_long_work_shows_progress(capsys, monkeypatch):

@@ -82,7 +82,7 @@ def plain_coursework(log, ours, rounds):
     policy, queue, rows = ours.start(np.array([0])).policy, defaultdict(list), []
     for step, noise in enumerate(noises(policy)):
         if len(rows) == rounds or (step == len(log) and not ours.delays):
-            return rows
+            break
         queue[step + delay_of(log, ours, step % len(log), step)].append(step % len(log))
         arm = policy.ask(noise[None], np.array([True]))
         policy.was_asked(arm, np.array([1]))
@@ -91,6 +91,7 @@ def plain_coursework(log, ours, rounds):
             rows.append(row)
             policy.pulled(arm[0])
             tell(policy, log, [(row, len(rows) - 1)])
+    return rows
 
 
 @cases
@@ -173,7 +174,7 @@ def test_overlapping_rules_are_independent_and_add_up():
 def test_a_shuffled_run_uses_no_event_twice(size, seed):
     ours = entrant(Log.from_arrays([0, 1] * size, np.arange(2 * size)), "fixed:arm=1", seed=seed)
     events, _ = trace(ours.start(np.arange(3)), 10 * size)
-    assert (np.sort(ours.events.rewards[events], axis=0).T == np.arange(1, 2 * size, 2)).all()
+    assert (np.arange(1, 2 * size, 2) == np.sort(ours.events.rewards[events], axis=0).T).all()
 
 
 def test_every_order_of_events_is_equally_likely():
@@ -193,7 +194,8 @@ def test_a_race_that_outlasts_the_log_stops_at_a_common_horizon(order):
     assert race[0].rounds == race[1].rounds == pytest.approx(1000, abs=100)
     assert sum(race[1].pulls) == pytest.approx(race[1].rounds)
     assert max(result.log_used for result in race) <= 1
-    assert race[0].interval and "ran out" in race.warnings[0]
+    assert race[0].interval
+    assert "ran out" in race.warnings[0]
 
 
 @pytest.mark.parametrize("order", ["shuffled", "logged", "resampled"])

@@ -123,5 +123,5 @@ def test_dats_running_sums_equal_the_formulas_over_its_whole_history():
             plain.update(arm, reward, pulled_at)
         policy.review()
     expected = np.array([plain.estimate(arm) for arm in range(3)])
-    assert np.array(policy.estimates())[:, 0].T == pytest.approx(expected)
+    assert pytest.approx(expected) == np.array(policy.estimates())[:, 0].T
     assert policy.propensities.sum() == pytest.approx(1)

@@ -33,7 +33,8 @@ def test_intervals_cover_the_online_value(means):
 
 def test_an_arm_with_no_clicks_is_not_certain():
     low, high = replay(Log.from_arrays([0, 1] * 100, [0, 1] * 100), "fixed:arm=0")[0].interval
-    assert low == 0 and 0.01 < high < 0.05
+    assert low == 0
+    assert 0.01 < high < 0.05
 
 
 def test_the_headline_gives_the_interval_and_the_split():
@@ -41,15 +42,16 @@ def test_the_headline_gives_the_interval_and_the_split():
     race = replay(log, ["uniform", "ts"])
     low, high = race[1].interval
     assert race.headline == (
-        f"Thompson sampling would have earned {race[1].mean_reward:.1%} ({100 * low:.1f} to {100 * high:.1f}) "
-        f"against {log.rewards.mean():.1%} for the split you ran."
+        f"Thompson sampling would have earned {race[1].mean_reward:.1%} ({100 * low:.1f} to "
+        f"{100 * high:.1f}) against {log.rewards.mean():.1%} for the split you ran."
     )
     assert all(pair.distinct for pair in race.comparisons)
 
 
 def test_the_headline_says_when_nothing_can_be_told_apart():
     race = replay(synthetic_log([0.2, 0.2, 0.2], 3000), ["ts", "ucb1"])
-    assert "cannot tell it apart from" in race.headline and race.headline.endswith("or that split.")
+    assert "cannot tell it apart from" in race.headline
+    assert race.headline.endswith("or that split.")
     assert not any(pair.distinct for pair in race.comparisons)
 
 

@@ -31,8 +31,8 @@ def test_threads_and_processes_give_the_same_numbers():
     with ThreadPoolExecutor(2) as threads, ProcessPoolExecutor(2, get_context("spawn")) as processes:
         assert race(executor=threads).to_dict() == expected
         assert race(executor=processes).to_dict() == expected
+        failing = {"name": "custom", "code": "class Broken: 1 / 0"}
         with pytest.raises(LabError, match="line 1") as refusal:
-            failing = {"name": "custom", "code": "class Broken: 1 / 0"}
             run(SWEEP[0] | {"policies": [failing]}, allow_code=True, executor=processes)
         assert refusal.value.field == "policies.0.code"
 
@@ -51,7 +51,8 @@ from distributed import Client
 if __name__ == "__main__":
     with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
         swept = banditlab.sweep(*{SWEEP!r}, executor=client.get_executor())
-        raced = banditlab.replay(banditlab.synthetic_log([0.2, 0.5], 500), "ts", executor=client.get_executor())
+        log = banditlab.synthetic_log([0.2, 0.5], 500)
+        raced = banditlab.replay(log, "ts", executor=client.get_executor())
     print(json.dumps([swept.to_dict(), raced.to_dict()]))
 """)
     script = f"import runpy; runpy.run_path({str(tmp_path / 'cluster.py')!r}, run_name='__main__')"

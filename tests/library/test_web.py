@@ -72,10 +72,8 @@ def test_inside_accounts_for_every_pull_and_explains_eliminations():
     first = inside["events"][0]
     frame = first["round"] - 1
     assert series["active"][frame - 1 : frame + 1, 0].tolist() == [1, 0]
-    assert (
-        f"{series['upper'][frame, 0]:.4g}" in first["text"]
-        and f"{series['lower'][frame, 1]:.4g}" in first["text"]
-    )
+    assert f"{series['upper'][frame, 0]:.4g}" in first["text"]
+    assert f"{series['lower'][frame, 1]:.4g}" in first["text"]
 
     part = call("inside", experiment=EXPERIMENT, policy=0, run=1, rounds=1500, start=700, stop=710)
     assert {one["key"]: unpack(one["values"])[2] for one in part["per_arm"]} == {
@@ -92,7 +90,8 @@ def test_copy_as_python_gives_the_same_numbers():
 def test_a_job_too_large_is_refused_with_its_python():
     huge = EXPERIMENT | {"rounds": 10_000_000, "runs": 500}
     refusal = call("advance", job={"kind": "race", "experiment": huge}, parts={})
-    assert "too large" in refusal["message"] and "rounds=10000000" in refusal["python"]
+    assert "too large" in refusal["message"]
+    assert "rounds=10000000" in refusal["python"]
 
 
 def test_checking_runs_no_code_and_names_the_field():
