@@ -2,6 +2,7 @@ import pytest
 
 from scripts.website.binaries import open_bandit
 from scripts.website.server import SiteHandler, serving
+from tests.platform import drivers
 
 
 class Host:
@@ -36,3 +37,17 @@ def open_bandit_here(tmp_path, monkeypatch):
     """Lets native Python read the built-in log that the site supplies to the browser."""
     (tmp_path / "open-bandit.csv").write_bytes(open_bandit())
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=["chromium", "firefox", "webkit"])
+def driver(request):
+    if request.param == "chromium":
+        yield drivers.PlaywrightDriver(request.getfixturevalue("page"))
+    else:
+        with getattr(drivers, request.param)() as driver:
+            yield driver
+
+
+@pytest.fixture(params=["http", "file"])
+def root(request, site, host):
+    return host.url if request.param == "http" else f"{site.as_uri()}/"

@@ -45,7 +45,7 @@ def test_the_zip_is_small_has_one_file_to_open_and_suits_fat32(site):
     assert [name for name in names if not re.fullmatch(r"[\w ./-]{0,99}\w", name, re.ASCII)] == []
 
 
-def test_the_online_site_offers_the_zip(page, new_page, base_url, site):
+def test_the_online_site_offers_the_zip(new_page, base_url, site):
     online = new_page()
     online.goto(f"{base_url}guides/offline.html")
     with online.expect_download() as download:
