@@ -58,7 +58,7 @@ def replay(
     Raises:
         LabError: The input cannot be used. The message says why.
     """
-    described = {
+    described: dict[str, Any] = {
         "source": log if isinstance(log, Log) else read_log(log),
         "order": order,
         "interval": interval,

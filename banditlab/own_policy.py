@@ -95,6 +95,7 @@ class OwnPolicy(Policy):
         for method in ("choose", "update"):
             if not callable(getattr(own, method, None)):
                 raise PolicyError(f"{own.__name__} has no {method} method.")
+        self.answers = np.zeros(self.shape[0], np.intp)
         self.code = getattr(own.choose, "__code__", None)
         self.instances = self._guarded(
             lambda: [
@@ -128,10 +129,11 @@ class OwnPolicy(Policy):
         return self._checked(self._guarded(lambda: [instance.choose() for instance in self.instances]))
 
     def ask(self, noise: Floats, waiting: Flags) -> Indices:
-        asked = zip(self.instances, waiting.tolist(), strict=True)
-        return self._checked(
-            self._guarded(lambda: [instance.choose() if waits else 0 for instance, waits in asked])
-        )[None]
+        asked = [self.instances[run] for run in waiting.nonzero()[0].tolist()]
+        self.answers[waiting] = self._checked(
+            self._guarded(lambda: [instance.choose() for instance in asked])
+        )
+        return self.answers[None]
 
     def learn(self, cells: Indices, rewards: Floats, rounds: Indices | int) -> None:
         def update() -> None:

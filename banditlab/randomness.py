@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,8 +18,10 @@ TIE_SCALE = 1e-9
 """Added to scores, noise of this size separates equal ones and no others."""
 
 _TIE_OFFSETS = 2**16
-_ONE = np.uint64(1)
-_GOLDEN, _MIX_1, _MIX_2 = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
+_ONE, _SHIFT_1, _SHIFT_2, _SHIFT_3, _SPARE_BITS, _GOLDEN, _MIX_1, _MIX_2 = (
+    np.array(number, np.uint64)
+    for number in (1, 30, 27, 31, 12, 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+)
 
 
 class Purpose(IntEnum):
@@ -38,27 +40,26 @@ class Purpose(IntEnum):
     ARM = auto()
 
 
-def keys(*address: ArrayLike) -> NDArray[np.uint64]:
+def keys(seed: int, purpose: Purpose, *address: ArrayLike) -> NDArray[np.uint64]:
     """Hash whole numbers, broadcast together, with SplitMix64's mixing function."""
-    key = np.zeros(1, np.uint64)
-    for part in address:
-        key = _extend(key, part)
-    return key
+    return reduce(_extend, address, _root(seed, purpose))
+
+
+@lru_cache(maxsize=64)
+def _root(seed: int, purpose: Purpose) -> NDArray[np.uint64]:
+    return _extend(_extend(np.zeros(1, np.uint64), seed), purpose)
 
 
 def uniform(key: NDArray[np.uint64], index: ArrayLike) -> Floats:
     """The `index`-th number, strictly between 0 and 1, of each key's stream."""
-    return ((_extend(key, index) >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52
+    return ((_extend(key, index) >> _SPARE_BITS).view(np.int64) + 0.5) * 2.0**-52
 
 
 def _extend(key: NDArray[np.uint64], part: ArrayLike) -> NDArray[np.uint64]:
-    mixed: NDArray[np.uint64] = key + (np.array(part, np.uint64, ndmin=1) + _ONE) * _GOLDEN
-    mixed ^= mixed >> np.uint64(30)
-    mixed *= _MIX_1
-    mixed ^= mixed >> np.uint64(27)
-    mixed *= _MIX_2
-    mixed ^= mixed >> np.uint64(31)
-    return mixed
+    mixed = key + (np.array(part, np.uint64, ndmin=1) + _ONE) * _GOLDEN
+    mixed = (mixed ^ mixed >> _SHIFT_1) * _MIX_1
+    mixed = (mixed ^ mixed >> _SHIFT_2) * _MIX_2
+    return mixed ^ mixed >> _SHIFT_3
 
 
 def generator(*address: int) -> np.random.Generator:

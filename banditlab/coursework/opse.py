@@ -13,6 +13,8 @@ from banditlab.randomness import Purpose, keys, uniform
 class CountsEveryAsk(OptimisticPessimisticElimination):
     """Its pull count rises at every logged event, matched or not, so most feedback seems to be missing."""
 
+    randomised = True
+
     def __init__(self, setting: Setting, radius: str) -> None:
         super().__init__(setting, radius)
         self.asks = np.zeros(self.shape)

@@ -32,16 +32,17 @@ class Protocol:
             else Feedback(self.policy, rewards)
         )
 
-    def matches(self) -> Iterator[Match]:
+    def noises(self) -> Iterator[Floats]:
+        """The noise for each round's choice."""
         policy, setting = self.policy, self.policy.setting
-        choose, take, in_copy, first_cells = (
-            policy.choose,
-            self.source.take,
-            self.source.in_copy,
-            policy.first_cells,
+        return chain.from_iterable(
+            policy.noise(Draws(setting.seed, setting.runs, policy.arms, block)) for block in count()
         )
-        blocks = (policy.noise(Draws(setting.seed, setting.runs, policy.arms, block)) for block in count())
-        for noise in chain.from_iterable(blocks):
+
+    def matches(self) -> Iterator[Match]:
+        choose, first_cells = self.policy.choose, self.policy.first_cells
+        take, in_copy = self.source.take, self.source.in_copy
+        for noise in self.noises():
             arms = choose(noise)
             cells = arms + first_cells
             yield cells, in_copy(take(arms, cells)), noise

@@ -65,6 +65,8 @@ class Policy:
     rank: ClassVar[int] = 100
     """Its place in lists."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    randomised: ClassVar[bool] = True
+    """False if its noise only breaks ties. Asked again within a round, it then gives the same answer."""
     plans_ahead: ClassVar[bool] = True
     """Whether it can be asked for choices that may never be used."""
 
@@ -124,7 +126,7 @@ class Policy:
         return arms
 
     def ask(self, noise: Floats, waiting: Flags) -> Indices:
-        """The coursework protocol's `(events, runs)` choices; only those of `waiting` runs are used."""
+        """The 2023 protocol's `(events, runs)` choices. A run that is not `waiting` must repeat its last."""
         return self.choose(noise)
 
     def was_asked(self, arms: Indices, events: Indices) -> None:

@@ -15,6 +15,7 @@ class FixedArm(Policy):
     summary = "Plays one arm in every round."
     colour = "#5f7d8c"
     rank = 12
+    randomised = False
     parameters = (Parameter("arm", "Arm", "The label of the arm to play.", type="arm"),)
 
     def __init__(self, setting: Setting, arm: str) -> None:

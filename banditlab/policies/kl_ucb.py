@@ -42,6 +42,7 @@ class KLUCB(Policy):
     summary = "UCB with a bound shaped for clicks, which is far tighter when rates are low."
     colour = "#6f9a1e"
     rank = 9
+    randomised = False
 
     def upper(self) -> Floats:
         return kl_upper_bound(self.means(), math.log(max(self.round + 1, 2)) / self.counts())

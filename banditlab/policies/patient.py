@@ -18,6 +18,7 @@ class PatientBandits(Policy):
     summary = "Counts feedback that has not arrived as zero, and adds a bonus for what may still come."
     colour = "#a5704a"
     rank = 10
+    randomised = False
     parameters = (
         Parameter(
             "alpha", "Assumed tail index α", "How fast it assumes that the delays' tail falls.", 0.5, 0.01, 10

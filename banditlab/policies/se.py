@@ -35,6 +35,7 @@ class SuccessiveElimination(Eliminating):
     summary = "Takes turns among the arms, and drops one for good once it is clearly worse than another."
     colour = "#566ce5"
     rank = 1
+    randomised = False
     parameters: ClassVar[tuple[Parameter, ...]] = (RADIUS,)
 
     def __init__(self, setting: Setting, radius: str) -> None:

@@ -23,6 +23,7 @@ class UCB1(Policy):
     summary = "Plays the arm whose mean looks highest after a bonus for being little known."
     colour = "#007947"
     rank = 7
+    randomised = False
     parameters = (Parameter("c", "Exploration constant c", "The bonus is √(c ln t / n).", 2.0, 0, 100),)
 
     def __init__(self, setting: Setting, c: float) -> None:

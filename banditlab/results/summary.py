@@ -66,12 +66,11 @@ def describe(source: object) -> Data:
     assert isinstance(source, Log)
     if source not in _described:
         rewards = source.rewards
-        weights = np.ones(len(source)) if source.acceptance is None else source.acceptance
         binary = bool(((rewards == 0) | (rewards == 1)).all())
         _described[source] = Data(
             source.name,
             source.labels,
-            np.bincount(source.arms, rewards * weights) / np.bincount(source.arms, weights),
+            source.weighted_means,
             binary,
             source.lower_is_better,
             (0.0 if rewards.min() >= 0 else -np.inf, 1.0 if binary else np.inf),

@@ -1,9 +1,7 @@
 """Races, sweeps and quirk costs, one task at a time, for the page's pool of workers."""
 
 import base64
-import json
 import pickle
-from functools import lru_cache
 from typing import Any
 
 from banditlab.engine.tally import Tally
@@ -28,14 +26,14 @@ class TooLargeError(LabError):
         self.python = python
 
 
-@lru_cache(maxsize=1)
-def _job(described: str) -> Race | Sweep | QuirkCosts:
-    request = json.loads(described)
-    if (kind := request.pop("kind")) == "quirks":
-        job: Race | Sweep | QuirkCosts = QuirkCosts(**request)
+def _job(request: dict[str, Any]) -> Race | Sweep | QuirkCosts:
+    if request["kind"] == "quirks":
+        job: Race | Sweep | QuirkCosts = QuirkCosts(
+            **{key: value for key, value in request.items() if key != "kind"}
+        )
     else:
         experiment = Experiment.of(request["experiment"]).loaded(logs.load)
-        job = Race(experiment) if kind == "race" else Sweep(experiment, request["axes"])
+        job = Race(experiment) if request["kind"] == "race" else Sweep(experiment, request["axes"])
     if job.size() > LARGEST_JOB:
         given = request.get("experiment")
         raise TooLargeError(given and python_script(Experiment.of(given), request.get("axes")))
@@ -49,7 +47,7 @@ def _unpack(part: str) -> Tally:
 
 
 def advance(request: dict[str, Any]) -> dict[str, Any]:
-    job = _job(json.dumps(request["job"]))
+    job = _job(request["job"])
     parts = {task: _unpack(part) for task, part in request["parts"].items()}
     result = job.result(parts)
     return {
@@ -60,5 +58,5 @@ def advance(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def work(request: dict[str, Any], report: Report) -> str:
-    tally = _job(json.dumps(request["job"])).work(request["task"], report)
+    tally = _job(request["job"]).work(request["task"], report)
     return base64.b64encode(pickle.dumps(tally)).decode()

@@ -1,7 +1,7 @@
 """The batched engine, against a plain loop that reads the log one event at a time."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -80,11 +80,12 @@ def plain_replay(log, ours, rounds):
 
 def plain_coursework(log, ours, rounds):
     policy, queue, rows = ours.start(np.array([0])).policy, defaultdict(list), []
+    by_round = list(islice(noises(policy), rounds))
     for step, noise in enumerate(noises(policy)):
         if len(rows) == rounds or (step == len(log) and not ours.delays):
             break
         queue[step + delay_of(log, ours, step % len(log), step)].append(step % len(log))
-        arm = policy.ask(noise[None], np.array([True]))
+        arm = policy.ask((noise if policy.randomised else by_round[len(rows)])[None], np.array([True]))
         policy.was_asked(arm, np.array([1]))
         row = next((row for row in queue.pop(step, []) if log.arms[row] == arm[0, 0]), None)
         if row is not None:
