@@ -73,7 +73,8 @@ def _allocation(log: Log) -> Iterator[Finding]:
         return
     low, high = (f"{100 * count / len(log):.3g}%" for count in (log.counts.min(), log.counts.max()))
     text = (
-        f"Arms have from {low} to {high} of the events ({_p(chance)}). Replay allows for a planned uneven split. "
+        f"Arms have from {low} to {high} of the events ({_p(chance)}). "
+        "Replay allows for a planned uneven split. "
         "If you meant it to be even, events may have been lost, and that can bias every figure."
     )
     yield Finding("allocation", True, "The split is uneven", text)
@@ -94,7 +95,8 @@ def _propensities(log: Log) -> Iterator[Finding]:
     gaps = np.abs(totals - len(log))
     if ((gaps > 5 * np.sqrt(squares)) & (gaps > 0.1 * len(log)) & (log.counts >= _FEW_EVENTS)).any():
         text = (
-            "Some arms appear far more or less often than their propensities say. If the column is not the chance "
+            "Some arms appear far more or less often than their propensities say. "
+            "If the column is not the chance "
             "of the arm that was shown, the results may be biased: set 'propensity' to none."
         )
         yield Finding("propensity-fit", True, "The propensities do not fit the counts", text)
@@ -152,7 +154,8 @@ def _order(log: Log) -> Iterator[Finding]:
         yield Finding("allocation-drift", True, f"The split changes {over}", text)
     if rewards < ALARM:
         text = (
-            f"The same arms earn more in some parts of the log than in others ({_p(rewards)}). A shuffled replay "
+            "The same arms earn more in some parts of the log than in others "
+            f"({_p(rewards)}). A shuffled replay "
             "averages this away, and a live bandit would not: compare it with a replay in logged order"
             + (", after sorting the file by time." if _out_of_time_order(log) else ".")
         )
@@ -170,7 +173,10 @@ def _evidence(log: Log) -> Iterator[Finding]:
         return
     chance = significance.equal_means(log.arms, log.rewards, log.acceptance)
     if chance < 0.05:
-        text = f"Their means are further apart than chance explains ({_p(chance)}), so a bandit has something to learn."
+        text = (
+            f"Their means are further apart than chance explains ({_p(chance)}), "
+            "so a bandit has something to learn."
+        )
         yield Finding("evidence", False, "The arms differ", text)
     else:
         text = (
@@ -182,7 +188,10 @@ def _evidence(log: Log) -> Iterator[Finding]:
 
 def _horizon(log: Log) -> Iterator[Finding]:
     rarest = listing([log.labels[int(log.usable_counts.argmin())]])
-    text = f"A policy might always choose {rarest}, which has the fewest usable events. Beyond that, a replay may stop early."
+    text = (
+        f"A policy might always choose {rarest}, which has the fewest usable events. "
+        "Beyond that, a replay may stop early."
+    )
     stray = log.horizon < max(_FEW_EVENTS, 0.02 * np.median(log.usable_counts))
     if stray:
         text += " That is very few: if the label is a slip, mend or remove its rows."

@@ -21,10 +21,14 @@ ENCODINGS = ["ascii", "utf_8", "utf_32", "utf_16", "cp1252"]
 _SAVE_AS_CSV = "Open it in your spreadsheet program, save the sheet as CSV, and use that file."
 _FRAME = "Export it as CSV, or in Python load it as a data frame and give that to read_log."
 _BINARY_KINDS = {
-    rb"PK\x03\x04.*(xl/|\[Content_Types]|opendocument)": f"a workbook or another office document. {_SAVE_AS_CSV}",
+    rb"PK\x03\x04.*(xl/|\[Content_Types]|opendocument)": (
+        f"a workbook or another office document. {_SAVE_AS_CSV}"
+    ),
     rb"\xd0\xcf\x11\xe0": f"an Excel workbook or another office document. {_SAVE_AS_CSV}",
     rb"PK\x03\x04|PK\x05\x06": "a zip archive. Unpack it and use the log inside.",
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": "an archive. Unpack it first.",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": (
+        "an archive. Unpack it first."
+    ),
     rb"PAR1[\x00-\x1f]": f"a Parquet file. {_FRAME}",
     rb"ARROW1\0": f"an Arrow file. {_FRAME}",
     rb"SQLite format 3\0": f"an SQLite database. {_FRAME}",
@@ -110,5 +114,6 @@ def _refuse_kinds(opening: bytes, kinds: dict[bytes, str]) -> None:
 def _not_text() -> LabError:
     return refusal(
         "encoding",
-        "This file is binary, or text in an unusual encoding. Export the log as CSV in UTF-8, or set 'encoding'.",
+        "This file is binary, or text in an unusual encoding. "
+        "Export the log as CSV in UTF-8, or set 'encoding'.",
     )

@@ -24,7 +24,7 @@ def open_delimited(text: bytes, options: ReadOptions) -> Table:
     sample = _split(filter(None, sampled), layout, range(len(layout.names)))
     return Table(
         layout.names,
-        [column.texts() for column in sample.columns.values()],
+        [column.sample() for column in sample.columns.values()],
         partial(_read, text, layout),
         f"{layout.separator}-separated text",
         named=layout.header_line > 0,

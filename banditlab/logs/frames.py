@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from banditlab.errors import LabError
 from banditlab.logs.labels import as_text, factorise
 from banditlab.logs.limits import check_events
-from banditlab.logs.table import SAMPLE_ROWS, Column, Rows, Table, encode
+from banditlab.logs.table import Column, Rows, Table, encode, sampled_rows
 
 
 def open_frame(frame: Any) -> Table:
@@ -34,13 +34,13 @@ def open_frame(frame: Any) -> Table:
         raise LabError("The data frame has no columns.")
     count = len(arrays[0])
     check_events(count)
-    sampled = np.union1d(np.arange(min(count, 50)), np.arange(0, count, count // SAMPLE_ROWS + 1))
+    sampled = sampled_rows(count)
 
     def read(positions: Sequence[int]) -> Rows:
         columns = {position: _column(names[position], arrays[position]) for position in positions}
         return Rows(columns, np.arange(1, count + 1, dtype=np.int32))
 
-    sample = [_column("", array[sampled]).texts() for array in arrays]
+    sample = [_column("", array[sampled]).sample() for array in arrays]
     return Table(names, sample, read, "data frame", unit="row")
 
 

@@ -142,14 +142,14 @@ def _is_data(filled: list[tuple[int, str]], below: list[list[str]], known: int) 
 
 
 def _names(header: list[str], body: list[list[str]], separator: str) -> list[str]:
-    if header[0] == "#" and separator == "space":
+    if header[:1] == ["#"] and separator == "space":
         header = header[1:]
-    elif header[0].startswith("#") and names.is_known(header[0]):
+    elif header and header[0].startswith("#") and names.is_known(header[0]):
         header = [header[0].lstrip("# "), *header[1:]]
     # R leaves the column of row numbers out of the header.
-    if len(body) > 1 and all(len(row) == len(header) + 1 and row[0].isdecimal() for row in body[:-1]):
-        if len(_firsts(body)) == len(body):
-            header = ["", *header]
+    numbered = all(len(row) == len(header) + 1 and row[0].isdecimal() for row in body[:-1])
+    if numbered and len(_firsts(body)) == len(body) > 2:
+        header = ["", *header]
     while header and not header[-1] and not any(any(row[len(header) - 1 :]) for row in body):
         header = header[:-1]
     if not header:

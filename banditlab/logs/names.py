@@ -16,20 +16,24 @@ _RANKED = {
     ],
     "reward": [
         "reward payoff",
-        "click clicked conversion converted convert success successe purchase purchased bought signup signedup "
+        "click clicked conversion converted convert success successe purchase purchased "
+        "bought signup signedup "
         "visit visited revenue spend spending spent sale order outcome response responded result "
         "opened retained subscribed booked profit amount klick umsatz clic",
         "cost loss value y",
     ],
     "trials": [
         "trial impression pull exposure",
-        "n count visitor user view pageview session sent send recipient sample size total freq frequency shown",
+        "n count visitor user view pageview session sent send recipient sample size "
+        "total freq frequency shown",
     ],
     "propensity": ["propensity pscore", "probability prob p"],
     "delay": ["delay lag"],
 }
 _FILLERS = {
-    "arm": "id name label key index test ab experiment experimental exp assigned chosen shown selected logged",
+    "arm": (
+        "id name label key index test ab experiment experimental exp assigned chosen shown selected logged"
+    ),
     "reward": "is has did was n num no number of total count unique observed ad flag usd eur gbp",
     "trials": "n num no number of total count unique sample",
     "propensity": "score action arm logging logged assignment selection treatment",

@@ -152,7 +152,8 @@ def parse_numbers(column: Column, decimal: str | None, *, guess: str | None = No
     `guess` may allow them as "whole" numbers, as a "fraction", or 1.234 with a decimal "point".
     """
     currencies: set[str] = set()
-    point, comma = column.each_value(lambda cells: _both_readings(cells, currencies)).T
+    both = column.each_value(lambda cells: _both_readings(cells, currencies))
+    point, comma = both[:, 0], both[:, 1]
     if len(currencies - {""}) > 1:
         mixed = listing(sorted(currencies - {""}))
         raise LabError(f"The column {listing([column.name])} mixes {mixed}. Convert it to one currency.")
@@ -182,6 +183,7 @@ def parse_numbers(column: Column, decimal: str | None, *, guess: str | None = No
 def _ambiguous(column: Column, code: int, point: NDArray[np.float64], comma: NDArray[np.float64]) -> LabError:
     return refusal(
         "decimal",
-        f"In the column {listing([column.name])}, {listing([column.value(code)])} could mean {point[code]:g} or "
+        f"In the column {listing([column.name])}, "
+        f"{listing([column.value(code)])} could mean {point[code]:g} or "
         f"{comma[code]:g}. Set 'decimal' to point for the first, or to comma for the second.",
     )

@@ -218,9 +218,9 @@ class _Planner:
 
     def _trials(self) -> None:
         if not self.table.named and (self._open("arm") or self._open("reward")) and not self.plan.questions:
-            arm, reward = (self.table.names[self.roles[role]] for role in ("arm", "reward"))
+            first, second = (self.table.names[self.roles[role]] for role in ("arm", "reward"))
             self.plan.notes.append(
-                f"The file has no header, so {arm} was taken as the arm and {reward} as the reward."
+                f"The file has no header, so {first} was taken as the arm and {second} as the reward."
             )
         found = self._surest("trials", self._free(lambda p: p.numeric))
         if not self._open("trials") or not found or not {"arm", "reward"} <= set(self.roles):
@@ -233,7 +233,8 @@ class _Planner:
         elif not reward.binary and not self.options.success:
             raise refusal(
                 "trials",
-                f"Is each row a count of successes out of {listing([self.table.names[at] for at in found], 'or')}? "
+                "Is each row a count of successes out of "
+                f"{listing([self.table.names[at] for at in found], 'or')}? "
                 "If so, set 'trials' to that column. If each row is one event, set 'trials' to none.",
             )
 
@@ -249,13 +250,16 @@ class _Planner:
             )
         else:
             self.plan.notes.append(
-                f"The column {listing([name])} was not used. If it is the chance that the arm had of being shown, "
+                f"The column {listing([name])} was not used. "
+                "If it is the chance that the arm had of being shown, "
                 "set 'propensity' to it."
             )
 
     def _timing(self) -> None:
         exposures = self._free(lambda p: names.is_exposure_time(p.name) and (p.dated or p.numeric))
-        exposures = exposures or self._free(lambda p: p.dated and not names.is_outcome_time(p.name))
+        exposures = exposures or self._free(
+            lambda p: p.dated and not (names.is_outcome_time(p.name) or names.is_known(p.name))
+        )
         # Of "date" and "timestamp", the finer has more distinct values.
         if self._open("time_column") and exposures:
             self.roles["time_column"] = max(exposures, key=lambda at: self.profiles[at].kinds)

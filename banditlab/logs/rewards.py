@@ -40,7 +40,8 @@ def read_rewards(
     if np.count_nonzero(unreadable) * 2 > np.count_nonzero(sieve.kept & ~empty):
         raise refusal(
             "success",
-            f"The column {name} holds words, not numbers. Set 'success' to the value that counts as a reward: "
+            f"The column {name} holds words, not numbers. "
+            "Set 'success' to the value that counts as a reward: "
             f"{listing(common_values(column), 'or')}.",
         )
     sieve.drop(unreadable, f"the reward in {name} is not a number", column)
@@ -74,7 +75,8 @@ def empty_is_zero(filled: NDArray[np.float64], empty: int, name: str, options: R
     if empty > max(0.05 * len(filled), 1):
         raise refusal(
             "empty_reward",
-            f"{empty:,} cells of {name} are empty and none is 0. Set 'empty_reward' to zero if they earned nothing, "
+            f"{empty:,} cells of {name} are empty and none is 0. "
+            "Set 'empty_reward' to zero if they earned nothing, "
             "or to skip if their reward is unknown.",
         )
     return False

@@ -125,7 +125,7 @@ def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
     rows = np.flatnonzero(sieve.kept)
     if len(rows) > 2 and columns["arm"].cell(rows[-1]).lower().startswith("all"):
         sums = all(2 * values[rows[-1]] == values[rows].sum() for values in (trials, successes))
-        sieve.drop(_rows_of(len(trials), [rows[-1]]) & sums, _TOTALS_ROW)
+        sieve.drop(_rows_of(len(trials), [rows[-1]] * sums), _TOTALS_ROW)
     left_out = sieve.finish()
     labels, arms = _arm_labels(columns["arm"], sieve)
     trials, successes = trials[sieve.kept], successes[sieve.kept]
@@ -138,7 +138,8 @@ def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
         raise refusal(
             "trials",
             f"On {sieve.place(int(np.flatnonzero(sieve.kept)[at]))}, {successes[at]:g} in "
-            f"{listing([columns['reward'].name])} is not a count of successes out of {trials[at]:g} in {name}. "
+            f"{listing([columns['reward'].name])} is not a count of successes out of "
+            f"{trials[at]:g} in {name}. "
             "Choose the columns that hold whole counts, or set 'trials' to none if each row is one event.",
         )
     check_events(trials.sum())

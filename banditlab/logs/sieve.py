@@ -46,7 +46,8 @@ class Sieve:
         if not kept or damaged > max(_MOST_DAMAGED * (kept + damaged), _ALWAYS_TOLERATED):
             reason, lines = max(self._damaged or self._groups, key=lambda group: len(group.lines))
             raise LabError(
-                f"{'Too many rows cannot' if kept else 'No row can'} be read. In {self._count(lines)}: {reason}. "
+                f"{'Too many rows cannot' if kept else 'No row can'} be read. "
+                f"In {self._count(lines)}: {reason}. "
                 "Check the choice of columns, or mend the file."
             )
         self.notes += [f"Left out {self._count(lines)}: {reason}." for reason, lines in self._groups]

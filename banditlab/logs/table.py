@@ -84,10 +84,18 @@ class Column:
     def cell(self, row: int) -> str:
         return self.value(int(self.codes[row]))
 
-    def texts(self) -> list[str]:
-        """Every row's text. For samples: a whole column would take far too much memory."""
-        values = [decode(value) for part in self.parts for value in part.tolist()]
-        return [values[code] for code in self.codes.tolist()]
+    def sample(self) -> list[str]:
+        """The first rows' text, then that of rows at even steps."""
+        values = np.concatenate(self.parts)
+        return [decode(value) for value in values[self.codes[sampled_rows(len(self.codes))]].tolist()]
+
+
+def sampled_rows(count: int) -> NDArray[np.intp]:
+    # A step that shared a factor with the number of arms could miss some in a rotation.
+    step = next(
+        (prime for prime in (1, 7, 31, 127) if count <= prime * SAMPLE_ROWS), count // SAMPLE_ROWS | 1
+    )
+    return np.concatenate([np.arange(min(count, 100)), np.arange(100, count, step)])
 
 
 def encode(texts: Iterable[str]) -> Cells:
@@ -128,12 +136,12 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
 
-def spread_lines(text: bytes, pieces: int = 40, size: int = 1 << 13) -> list[bytes]:
+def spread_lines(text: bytes, pieces: int = 40, size: int = 1 << 11) -> list[bytes]:
     """Runs of whole lines: the opening, then from all through the text, since a log may be sorted."""
-    runs = []
+    runs: list[bytes] = []
     start, step = 0, len(text) // pieces
     while start < len(text):
-        end = text.find(b"\n", start + (size if runs else 8 * size)) + 1 or len(text)
+        end = text.find(b"\n", start + (size if runs else 32 * size)) + 1 or len(text)
         runs.append(text[start:end])
         start = text.find(b"\n", max(end - 1, start + step)) + 1 or len(text)
     return runs

@@ -17,8 +17,10 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>00?)(?:st|nd|rd|th|\.)?"
 _CLOCK = (
-    r"(?:(?:t|_|,?\s+(?:at )?)(?P<hour>00?)[:.]?(?P<minute>00)(?:[:.]?(?P<second>00)(?:[.,](?P<fraction>0+))?)?"
-    r"\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*(?:(?P<sign>[-+])(?P<east>00?):?(?P<east_minute>00)?)?)?"
+    r"(?:(?:t|_|,?\s+(?:at )?)(?P<hour>00?)[:.]?(?P<minute>00)"
+    r"(?:[:.]?(?P<second>00)(?:[.,](?P<fraction>0+))?)?"
+    r"\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?:z|utc|gmt)?\s*"
+    r"(?:(?P<sign>[-+])(?P<east>00?):?(?P<east_minute>00)?)?)?"
 )
 _DATES = [
     r"(?P<year>0000)[-/.](?P<month>00?)[-/.](?P<day>00?)",
@@ -107,7 +109,8 @@ def parse_times(columns: list[Column], date_order: str | None) -> list[NDArray[n
             if failures[0] == failures[1] and (differ := np.abs(both[:, 0] - both[:, 1]) > 0).any():
                 raise refusal(
                     "date_order",
-                    f"In the column {listing([column.name])}, {listing([column.value(int(np.argmax(differ)))])} "
+                    f"In the column {listing([column.name])}, "
+                    f"{listing([column.value(int(np.argmax(differ)))])} "
                     "could have the day or the month first. Set 'date_order' to dmy or mdy.",
                 )
     return [both[:, side][column.codes] for column, both in zip(columns, readings, strict=True)]

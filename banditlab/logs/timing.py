@@ -101,7 +101,8 @@ def apply_window(timing: Timing, rewards: Floats, options: ReadOptions, sieve: S
     times = None if timing.times is None else timing.times[sieve.kept]
     rounds = np.floor(waits if timing.unit == "rounds" else _to_rounds(waits, times, options) + 1e-6)
     sieve.notes.append(
-        f"The log's own delays are used: {np.median(rounds):,.0f} rounds at the median. An event with no outcome "
+        f"The log's own delays are used: {np.median(rounds):,.0f} rounds at the median. "
+        "An event with no outcome "
         f"reports after a conversion window of {_span(window, timing.unit)}"
         + ("." if options.window else ", the longest delay in the log. Set 'window' to change it.")
         + (f" Outcomes that came later count as 0 ({late.sum():,} of them)." if late.any() else "")
@@ -120,7 +121,8 @@ def _to_rounds(waits: Floats, times: Floats | None, options: ReadOptions) -> Flo
     if times is None or len(moments) < 2:
         raise refusal(
             "events_per_day",
-            "To turn the delays into rounds, the log needs its traffic. Set 'events_per_day' or 'time_column', "
+            "To turn the delays into rounds, the log needs its traffic. "
+            "Set 'events_per_day' or 'time_column', "
             "or set 'delay_column' to none.",
         )
     before = np.cumsum(events) - events

@@ -1,5 +1,6 @@
-import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import type { ComponentChildren, RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { warmUp } from "../runtime";
 
 interface Props {
   onFile: (file: File) => void;
@@ -8,28 +9,38 @@ interface Props {
   actions: ComponentChildren;
 }
 
-export function DropZone({ onFile, children, actions }: Props) {
+/** While `zone` is on show the whole page takes a file, or a near miss would make the browser open it. */
+function useDrop(zone: RefObject<HTMLElement | null>, onFile: (file: File) => void): boolean {
   const [over, setOver] = useState(false);
+  useLayoutEffect(() => {
+    function handle(event: DragEvent) {
+      if (!zone.current?.offsetParent || !event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setOver(event.type === "dragover");
+      const file = event.dataTransfer.files[0];
+      if (event.type === "drop" && file) onFile(file);
+    }
+    const listening = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, listening);
+    return () => listening.abort();
+  }, [onFile]);
+  return over;
+}
+
+export function DropZone({ onFile, children, actions }: Props) {
+  const zone = useRef<HTMLDivElement>(null);
   const picker = useRef<HTMLInputElement>(null);
+  const over = useDrop(zone, onFile);
+  function choose() {
+    // Python loads while the visitor looks for the file.
+    void warmUp();
+    picker.current?.click();
+  }
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same by keyboard
-    <div
-      class={over ? "bl-drop bl-over" : "bl-drop"}
-      onDragOver={(event) => {
-        event.preventDefault();
-        setOver(true);
-      }}
-      onDragLeave={() => setOver(false)}
-      onDrop={(event) => {
-        event.preventDefault();
-        setOver(false);
-        const file = event.dataTransfer?.files[0];
-        if (file) onFile(file);
-      }}
-    >
+    <div ref={zone} class={over ? "bl-drop bl-over" : "bl-drop"}>
       {children}
       <div class="bl-row bl-drop-actions">
-        <button type="button" class="bl-button" onClick={() => picker.current?.click()}>
+        <button type="button" class="bl-button" onClick={choose}>
           Choose a file
         </button>
         {actions}

@@ -3,13 +3,14 @@ import { Notice } from "../components/notice";
 import { Cells, Head, Table } from "../components/table";
 import { count, meanName, plural, range, reward } from "../format";
 import type { Health } from "./calls";
+import { inPageWords } from "./options";
 
-export function HealthReport({ health }: { health: Health }) {
+export function HealthReport({ health, stale }: { health: Health; stale: boolean }) {
   const write = (value: number) => reward(value, health.binary);
   const weighted = <Cell,>(cell: Cell) => (health.weighted ? [cell] : []);
   const assumed = health.notes.filter((note) => !note.startsWith("Left out "));
   return (
-    <section class="bl-stack" aria-label="Health report">
+    <section class="bl-stack bl-health" aria-label="Health report" aria-busy={stale}>
       <h3>
         Health report: {plural(health.events, "event")}, {plural(health.arms.length, "arm")}
       </h3>
@@ -42,7 +43,7 @@ export function HealthReport({ health }: { health: Health }) {
           <li key={check} data-warning={warning}>
             <span class="bl-verdict">{warning ? "Warning" : "OK"}</span>
             <span>
-              <strong>{title}.</strong> {meaning}
+              <strong>{title}.</strong> {inPageWords(meaning)}
             </span>
           </li>
         ))}
@@ -50,7 +51,7 @@ export function HealthReport({ health }: { health: Health }) {
       {assumed.length > 0 && (
         <Notice tone="info">
           {assumed.map((note) => (
-            <p key={note}>{note}</p>
+            <p key={note}>{inPageWords(note)}</p>
           ))}
         </Notice>
       )}

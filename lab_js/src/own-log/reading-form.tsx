@@ -1,33 +1,11 @@
 /** A field for each of the reader's options. An empty one leaves the choice to the reader. */
 
+import { useState } from "preact/hooks";
 import { Fold } from "../components/fold";
+import { shorten } from "../format";
 import { SelectField, TextField } from "../forms/fields";
-import type { Inspection, Options } from "./calls";
-
-export const COLUMN_LABELS: Record<string, string> = {
-  arm: "Arm",
-  reward: "Reward",
-  trials: "Trials",
-  propensity: "Propensity",
-  time_column: "Time shown",
-  outcome_column: "Outcome time",
-  delay_column: "Delay",
-};
-
-const OTHER_FIELDS: Record<string, { label: string; help?: string; choices?: string[] }> = {
-  success: { label: "Success value", help: "Counts as 1, and other values as 0." },
-  window: { label: "Conversion window", help: "Such as 30min or 7d." },
-  delay_unit: { label: "Delay unit", choices: ["rounds", "seconds", "minutes", "hours", "days"] },
-  events_per_day: { label: "Events per day", help: "For delays in a log with no times." },
-  arm_columns: { label: "Arm columns", help: "If each arm has a column: their names, or all." },
-  empty_reward: { label: "Empty reward", choices: ["zero", "skip"] },
-  better: { label: "Better", choices: ["higher", "lower"] },
-  separator: { label: "Separator", choices: ["comma", "semicolon", "tab", "pipe", "space"] },
-  header: { label: "Header", help: "Its line number, or none." },
-  decimal: { label: "Decimal mark", choices: ["point", "comma"] },
-  date_order: { label: "Date order", choices: ["dmy", "mdy"] },
-  encoding: { label: "Encoding", help: "Such as cp1251 or shift_jis." },
-};
+import type { Inspection, Options, Preview } from "./calls";
+import { OPTIONS, ROLES } from "./options";
 
 interface Props {
   inspection: Inspection;
@@ -35,54 +13,66 @@ interface Props {
   onChange: (options: Options) => void;
 }
 
-export function ReadingForm({ inspection: { preview, problem }, options, onChange }: Props) {
-  const atFault = problem?.field?.replace("source.options.", "");
-  const names = preview?.names ?? [];
-  const roles = preview?.roles ?? {};
-  // A name that two columns share would not say which one is meant.
-  const reference = (position: number) => {
-    const name = names[position] ?? "";
-    return names.indexOf(name) === names.lastIndexOf(name) ? name : String(position + 1);
-  };
+/** The options that this file is most likely to need. */
+function mainOptions(preview: Preview | null, atFault: string): string[] {
+  const wanted = [atFault];
+  if (preview?.arm_columns.length) wanted.unshift("arm_columns", "success");
+  else if (preview) {
+    const { roles } = preview;
+    wanted.unshift("arm", "reward", "trials" in roles ? "trials" : "success");
+    if ("outcome_column" in roles || "delay_column" in roles) wanted.push("window");
+  }
+  return [...new Set(wanted)].filter((name) => name in OPTIONS);
+}
 
-  function field(name: string) {
-    const value = String(options[name] ?? "");
-    const shared = {
-      value,
-      error: name === atFault ? "Needs your choice." : null,
-      onChange: (next: string) =>
-        onChange(Object.fromEntries(Object.entries({ ...options, [name]: next }).filter(([, set]) => set))),
-    };
-    const other = OTHER_FIELDS[name];
-    if (other && !other.choices) {
-      const suggestions = name === "success" ? preview?.reward_values : undefined;
-      return <TextField key={name} {...shared} {...other} suggestions={suggestions} />;
-    }
-    const suggested = value ? undefined : names[roles[name] ?? -1];
-    const choices = other?.choices?.map((choice) => ({ value: choice, label: choice })) ?? [
-      ...names.map((label, position) => ({ value: reference(position), label })),
-      ...(name === "arm" || name === "reward" ? [] : [{ value: "none", label: "None" }]),
-    ];
-    const automatic = suggested ? `${suggested} (suggested)` : name === atFault ? "Choose…" : "Automatic";
-    const label = other?.label ?? `${COLUMN_LABELS[name]} column`;
-    return (
-      <SelectField
-        key={name}
-        {...shared}
-        label={label}
-        options={[{ value: "", label: automatic }, ...choices]}
-      />
-    );
+/** A name that two columns share would not say which one is meant, so those go by number. */
+const columnChoices = (names: string[]) =>
+  names.map((name, position) => {
+    const unique = names.indexOf(name) === names.lastIndexOf(name) && name.toLowerCase() !== "none";
+    const label = shorten(name, 60);
+    return unique
+      ? { value: name, label }
+      : { value: `${position + 1}`, label: `${label} (${position + 1})` };
+  });
+
+export function ReadingForm({ inspection: { preview, problem }, options, onChange }: Props) {
+  const atFault = problem?.field?.replace("source.options.", "") ?? "";
+  // Chosen once for each file: a field that moved would lose the keyboard's focus.
+  const [main] = useState(() => mainOptions(preview, atFault));
+  const rest = Object.keys(OPTIONS).filter((name) => !main.includes(name));
+  const columns = columnChoices(preview?.names ?? []);
+
+  function set(name: string, value: string) {
+    // A success value belongs to the column that it was chosen for.
+    const next = { ...options, ...(name === "reward" && { success: "" }), [name]: value };
+    onChange(Object.fromEntries(Object.entries(next).filter(([, given]) => given !== "")));
   }
 
-  const main = preview?.arm_columns.length ? ["arm_columns", "success"] : ["arm", "reward", "success"];
-  if ("trials" in roles) main.push("trials");
-  else if ("outcome_column" in roles || "delay_column" in roles) main.push("window");
-  const rest = Object.keys({ ...COLUMN_LABELS, ...OTHER_FIELDS }).filter((name) => !main.includes(name));
+  function field(name: string) {
+    const { label = name, help, choices } = OPTIONS[name] ?? {};
+    const value = String(options[name] ?? "");
+    const error = name === atFault ? "Needs your choice." : null;
+    const shared = { label, help, error, value, onChange: (next: string) => set(name, next) };
+    if (!choices && !(name in ROLES)) {
+      const suggestions = name === "success" ? preview?.reward_values : undefined;
+      return <TextField key={name} {...shared} suggestions={suggestions} />;
+    }
+    const used = value ? undefined : columns[preview?.roles[name] ?? -1];
+    const listed = [
+      { value: "", label: used ? `${used.label} (suggested)` : error ? "Choose…" : "Automatic" },
+      ...(choices ? Object.entries(choices).map(([value, label]) => ({ value, label })) : columns),
+      ...(choices || name === "arm" || name === "reward" ? [] : [{ value: "none", label: "None" }]),
+    ];
+    // A saved experiment may spell a column another way, or name one that this file lacks.
+    if (!listed.some((choice) => choice.value === value)) listed.push({ value, label: value });
+    return <SelectField key={name} {...shared} options={listed} />;
+  }
+
+  if (main.length === 0 && Object.keys(options).length === 0 && !preview) return null;
   return (
     <>
-      {preview && <div class="bl-grid">{main.map(field)}</div>}
-      <Fold summary="More reading options" reveal={rest.includes(atFault ?? "")}>
+      <div class="bl-grid">{main.map(field)}</div>
+      <Fold summary="More reading options" reveal={rest.includes(atFault)}>
         <div class="bl-grid">{rest.map(field)}</div>
       </Fold>
     </>

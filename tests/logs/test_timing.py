@@ -1,0 +1,69 @@
+"""Real delays, on logs with one event an hour, where an hour is a round."""
+
+from datetime import datetime, timedelta
+
+import pytest
+
+from banditlab import read_log
+from banditlab.errors import LabError
+
+WAITS = [2, None, 5, None, 0, 3]
+
+
+def hourly(spelling, start=datetime(2024, 3, 13, 9), **options):
+    lines = ["variant\tviewed_at\tclicked_at"]
+    for hour, wait in enumerate(WAITS):
+        shown = start + timedelta(hours=hour)
+        clicked = "" if wait is None else (shown + timedelta(hours=wait)).strftime(spelling)
+        lines.append(f"{'AB'[hour % 2]}\t{shown.strftime(spelling)}\t{clicked}")
+    return read_log("\n".join(lines).encode(), **options)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "%Y-%m-%dT%H:%M:%S.%fZ",
+        "%d.%m.%Y %H:%M",
+        "%m/%d/%y %I:%M %p",
+        "%d-%b-%Y %H:%M",
+        "%a, %B %d, %Y %H:%M +0100",
+    ],
+)
+def test_outcome_times_give_rewards_and_delays(spelling):
+    log = hourly(spelling)
+    assert log.rewards.tolist() == [1, 0, 1, 0, 1, 1]
+    assert log.delays.tolist() == [2, 5, 5, 5, 0, 3]
+
+
+def test_an_outcome_after_the_window_counts_as_zero():
+    log = hourly("%Y-%m-%d %H:%M", window="3 hours")
+    assert log.rewards.tolist() == [1, 0, 0, 0, 1, 1]
+    assert log.delays.tolist() == [2, 3, 3, 3, 0, 3]
+
+
+def test_day_or_month_first_is_asked():
+    with pytest.raises(LabError, match="date_order"):
+        hourly("%d/%m/%Y %H:%M", datetime(2024, 2, 1))
+    log = hourly("%d/%m/%Y %H:%M", datetime(2024, 2, 1), date_order="dmy")
+    assert log.times[0] == (datetime(2024, 2, 1) - datetime(1970, 1, 1)).total_seconds()
+
+
+def test_unix_times_and_zones_agree():
+    log = read_log(b"arm,time,reward\nA,1709294400,1\nA,1709294400000,0\nA,2024-03-01 07:00-05:00,1\n")
+    assert log.times.tolist() == [1709294400] * 3
+
+
+def test_a_wait_in_a_busy_hour_spans_more_rounds():
+    times = ["00:00", "00:10", "00:20", "00:30", "01:00", "02:00", "03:00"]
+    log = read_log(
+        {"arm": ["A"] * 7, "reward": [1] * 7, "time": [f"2024-01-01 {t}" for t in times], "delay_h": [1] * 7}
+    )
+    assert log.delays[[0, 4]].tolist() == [4, 1]
+
+
+def test_a_delay_in_days_needs_the_traffic():
+    data = b"arm,reward,days\nA,1,2\nB,0,\nB,1,0.5\n"
+    assert read_log(data, reward="reward").delays is None
+    with pytest.raises(LabError, match="events_per_day"):
+        read_log(data, delay_column="days")
+    assert read_log(data, delay_column="days", events_per_day=10).delays.tolist() == [20, 20, 5]
