@@ -16,14 +16,16 @@ _HOPELESS = 0.9995
 
 
 class CourseworkProtocol(Protocol):
-    """Each run sits at its own step of the log. A round asks about many steps at once, for the first match."""
+    """Each run sits at its own step of the log. A round looks at many steps at once, for a match."""
 
     def __init__(self, policy: Policy, source: Source, delays: DelayModel) -> None:
         super().__init__(policy, source, delays)
         self.pages = Pages(policy, source, delays)
         self.steps_read: list[Counters] = []
         self.silent = ~delays.can_report()
-        self.patience = max(2_000, 1_000_000 // policy.arms)
+        self.patience = (
+            max(2_000, 500_000 // policy.arms) if policy.randomised and not self.silent.all() else 1
+        )
         """A run stalls after asking this often in a round, and almost only, for arms that cannot report."""
 
     def feedback(self) -> Feedback:

@@ -42,15 +42,14 @@ def finish(job: Job[Outcome_co], executor: Executor | None = None, report: Repor
     while tasks := job.tasks(parts):
         futures = {task: executor.submit(job.work, task) for task in tasks} if executor else {}
         try:
-            for task in tasks:
-                done = job.progress(parts)
-                step = done / len(parts) if parts else 0.3 / len(tasks)
-                report(done)
-                parts[task] = (
-                    futures[task].result()
-                    if futures
-                    else job.work(task, partial(_within, report, done, step))
-                )
+            for place, task in enumerate(tasks):
+                # Working out progress looks at every task, so a long list does it only now and then.
+                if place % (1 + len(tasks) // 100) == 0:
+                    done = job.progress(parts)
+                    step = done / len(parts) if parts else 0.3 / len(tasks)
+                    report(done)
+                within = partial(_within, report, done, step)
+                parts[task] = futures[task].result() if futures else job.work(task, within)
         finally:
             for future in futures.values():
                 future.cancel()

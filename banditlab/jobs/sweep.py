@@ -58,6 +58,9 @@ class Sweep:
         if len(self.points) > MAX_CELLS:
             raise LabError(f"A sweep can have {MAX_CELLS:,} points, not {len(self.points):,}.", "axes")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sweep, (self.experiment, self.axes)
+
     def _axis(self, given: object, field: str) -> dict[str, Any]:
         axis = checked_object(given, "axis", ("path", "values", "label"), field)
         choices = self._variables()
