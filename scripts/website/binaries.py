@@ -80,7 +80,7 @@ def _bytecode(archives: Sequence[Path], unused: re.Pattern[str], *, docstrings: 
 
 
 def build_wheel(folder: Path) -> Path:
-    run(sys.executable, "-m", "flit_core.wheel", "--outdir", folder)
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder)
     (path,) = folder.glob("banditlab-*.whl")
     return path
 

@@ -39,7 +39,7 @@ def lab_link(experiment):
 
 
 def native_scores(experiment):
-    results = banditlab.run(experiment).to_dict()["results"]
+    results = banditlab.run(experiment, allow_code=True).to_dict()["results"]
     return pytest.approx({result["policy"]: result["mean_reward"] for result in results}, abs=1e-9)
 
 

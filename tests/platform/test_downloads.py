@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from scripts.benchmarks.startup import download_bytes
 from scripts.toolchain import digest
-from tests.platform.lab import SCORES, expect_state, press, run_to_end
+from tests.platform.lab import SCORES, expect_state, experiment, lab_link, press, run_to_end
 
 
 def binaries(host):
@@ -23,11 +23,13 @@ def test_the_runtime_loads_only_when_wanted_and_only_once(page, host):
         expect_state(page, "idle")
     assert binaries(host) == []
 
+    page.goto(host.url + lab_link(experiment()))
     run_to_end(page)
     first = binaries(host)
     assert len(first) == len(set(first)) == 5
     page.goto(f"{host.url}methods/ts.html")
-    run_to_end(page)
+    press(page)
+    expect(page.locator("tr[data-policy]").first).to_be_visible()
     assert binaries(host) == first
 
 

@@ -10,7 +10,15 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.website.offline import START_FILE, ZIP_NAME
-from tests.platform.lab import expect_state, experiment, lab_link, native_scores, press, run_to_end
+from tests.platform.lab import (
+    expect_state,
+    experiment,
+    lab_link,
+    native_scores,
+    own_policy,
+    press,
+    run_to_end,
+)
 
 
 def unpack(site, folder):
@@ -78,7 +86,8 @@ def test_the_start_page_leads_to_search_formulas_and_a_widget(page, stick):
     page.locator(".md-search-result__link[href*='methods/ucb1.html']").first.click()
     expect(page.locator(".katex").first).to_be_visible()
     assert page.evaluate("async () => (await document.fonts.load('italic 1em KaTeX_Math')).length") == 1
-    assert 0.2 < run_to_end(page)["ucb1"] < 1
+    press(page)
+    expect(page.locator("tr[data-policy=ucb1]")).to_have_attribute("data-mean", re.compile(r"^0\.[345]"))
     page.locator("bandit-widget a[href*='lab.html']").first.click()
     expect(page.locator("bandit-lab")).to_be_visible()
     assert unquote(page.url).startswith(unquote(address(stick, "lab.html#")))
@@ -118,3 +127,19 @@ def test_the_notices_hold_the_licences_of_what_is_shipped(stick):
         "ZOZO",
     ):
         assert holder in notices
+
+
+def test_own_policies_and_exports_work(page, stick):
+    race = experiment("ts", own_policy())
+    page.goto(address(stick, "lab.html#own-policy"))
+    expect(page.locator(".cm-content")).to_contain_text("def choose")
+    result = page.evaluate("(experiment) => banditLab.runJob({ kind: 'race', experiment })", race)
+    assert {item["policy"]: item["mean_reward"] for item in result["results"]} == native_scores(race)
+
+    page.goto("about:blank")
+    page.goto(address(stick, lab_link(experiment())))
+    run_to_end(page)
+    for kind, start in {"SVG": b"<", "PNG": b"\x89PNG"}.items():
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).first.click()
+        assert download.value.path().read_bytes().startswith(start)
