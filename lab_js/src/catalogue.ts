@@ -67,6 +67,8 @@ export function describe({ source, delays = [], rounds, runs }: Experiment, axes
   });
   const waiting = rules.length
     ? `delay: ${rules.length > 2 ? plural(rules.length, "rule") : rules.join(", ")}`
-    : "no delay";
+    : source.kind === "file"
+      ? "no added delay"
+      : "no delay";
   return [data ?? "Your log", length, waiting].join(" · ");
 }

@@ -1,8 +1,5 @@
-import type { Source } from "../contract";
 import { OwnLog } from "../own-log";
 import type { Session } from "./session";
-
-export const NO_FILE: Source = { kind: "file", path: "" };
 
 interface Props {
   session: Session;
@@ -14,13 +11,12 @@ interface Props {
 export function OwnLogView({ session, hidden, onRun }: Props) {
   const { source } = session.experiment.value;
   const held = session.ownLog.value?.source;
-  function use(next: Source | null, labels: string[]) {
-    session.ownLog.value = next && { source: next, labels };
-    if (next) session.setSource(next);
-  }
   return (
     <div class="bl-stack" hidden={hidden}>
-      <OwnLog source={source.kind === "file" && source.path ? source : (held ?? null)} onChange={use} />
+      <OwnLog
+        source={source.kind === "file" && source.path ? source : (held ?? null)}
+        onChange={session.takeOwnLog}
+      />
       {held && (
         <p>
           <button

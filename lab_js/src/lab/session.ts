@@ -11,6 +11,8 @@ import { Runner, sameJson } from "../state/runner";
 import { sweepJob } from "./sweep-plan";
 import { isView, type View } from "./views";
 
+export const NO_FILE: Source = { kind: "file", path: "" };
+
 export class Session {
   readonly experiment;
   readonly axes = signal<Axis[]>([]);
@@ -38,7 +40,10 @@ export class Session {
     () => this.experiment.value.policies[this.customIndex.value]?.code ?? this.ownCode.value,
   );
   readonly needsConsent = computed(() => Boolean(this.visit.value?.borrowed) && !this.agreed.value);
-  readonly needsLog = computed(() => this.experiment.value.source.kind === "file" && !this.ownLog.value);
+  readonly needsLog = computed(() => {
+    const { source } = this.experiment.value;
+    return source.kind === "file" && !sameJson(source, this.ownLog.value?.source);
+  });
   readonly runnable = computed(() => !this.needsConsent.value && !this.needsLog.value);
   readonly arms = computed(() => {
     const { source } = this.experiment.value;
@@ -129,6 +134,18 @@ export class Session {
     });
   }
 
+  /** Null: a file is being read or needs a choice, and until then nothing may run on other data. */
+  takeOwnLog = (source: Source | null, labels: string[]): void => {
+    // A saved experiment that waits for its file keeps that file's name and options.
+    const waiting = this.needsLog.value;
+    batch(() => {
+      this.race.clear();
+      this.sweep.clear();
+      this.ownLog.value = source && { source, labels };
+      if (source || !waiting) this.setSource(source ?? NO_FILE);
+    });
+  };
+
   /** Half-written code must not run by itself, so this ends any run. */
   setCode(code: string): void {
     this.stop();
@@ -181,8 +198,6 @@ export class Session {
       this.inspected.value = 0;
       this.experiment.value = experiment;
       this.axes.value = axes;
-      if (!sameJson(experiment.source, this.ownLog.value?.source) && experiment.source.kind === "file")
-        this.ownLog.value = null;
       this.setVisit(visit);
     });
   }

@@ -77,7 +77,7 @@ function Rule({ session, delay, index, onChange }: RuleProps) {
 }
 
 export function Delays({ session }: { session: Session }) {
-  const { delays = [] } = session.experiment.value;
+  const { delays = [], source } = session.experiment.value;
   // The preview needs Python, which is not downloaded until the visitor does something.
   const [touched, setTouched] = useState(false);
   function edit(next: Delay[]) {
@@ -89,7 +89,11 @@ export function Delays({ session }: { session: Session }) {
       <legend>Delays</legend>
       <div class="bl-stack">
         {delays.length === 0 ? (
-          <small class="bl-muted">Feedback arrives at once. Make it late, or lose some:</small>
+          <small class="bl-muted">
+            {source.kind === "file"
+              ? "Any delays in your log apply. Add more, or lose some feedback:"
+              : "Feedback arrives at once. Make it late, or lose some:"}
+          </small>
         ) : (
           <ul class="bl-items">
             {[...delays.entries()].map(([index, delay]) => (

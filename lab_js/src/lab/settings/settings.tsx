@@ -5,8 +5,7 @@ import { Fold } from "../../components/fold";
 import type { Order, Source } from "../../contract";
 import { SelectField, Toggle } from "../../forms/fields";
 import { NumberField, NumberListField } from "../../forms/numbers";
-import { NO_FILE } from "../own-log-view";
-import type { Session } from "../session";
+import { NO_FILE, type Session } from "../session";
 import { Delays } from "./delays";
 import { Policies } from "./policies";
 
