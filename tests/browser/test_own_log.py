@@ -1,12 +1,15 @@
 """A visitor's own log, from the drop to the result, in real Pyodide."""
 
+import json
 import re
+from dataclasses import fields
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import banditlab
+from banditlab.logs import ReadOptions
 from tests.browser.driving import (
     enter,
     experiment,
@@ -19,8 +22,9 @@ from tests.browser.driving import (
     settle,
     show,
     shown_means,
+    unfold,
 )
-from tests.browser.test_accessibility import assert_usable, tab_to
+from tests.browser.test_accessibility import LOOKS, assert_usable, tab_to
 
 MARKUP = "<img src=x onerror=alert(1)>"
 DROP = """(zone, [name, bytes]) => {
@@ -29,6 +33,7 @@ DROP = """(zone, [name, bytes]) => {
   zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
 QUICK = experiment("ucb1", "ts", rounds=None, interval=False)
+TWO_OUTCOMES = b"variant,click,purchase\n" + b"A,1,0\nA,1,1\nB,0,0\nB,1,0\n" * 50
 
 
 def messy_export():
@@ -46,43 +51,132 @@ def own_log(page, base_url):
     return lab, lab.locator(".bl-own-log")
 
 
-def drop(panel, name, data):
-    panel.locator(".bl-drop").evaluate(DROP, [name, list(data)])
+def drop(target, name, data):
+    target.evaluate(DROP, [name, list(data)])
 
 
-def test_a_messy_file_goes_from_drop_to_result(page, base_url, tmp_path):
-    lab, panel = own_log(page, base_url)
-    drop(panel, "spring.csv", messy_export())
-    expect(panel.get_by_role("alert")).to_contain_text("'Outcome' or 'Revenue'")
-    assert_usable(page)
+def arm_cells(panel, column):
+    return panel.get_by_role("region", name="Arms of your log").locator(f"tbody tr > :nth-child({column})")
+
+
+def expect_means(panel, *means):
+    expect(arm_cells(panel, 3)).to_have_text([f"{mean:.1%}" for mean in means])
+
+
+def saved_experiment(lab):
+    show(lab, "Share")
+    return json.loads(saved(lab, "Save as JSON").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("offline", [False, True], ids=["served", "from-a-folder"])
+def test_a_messy_file_goes_from_drop_to_result(page, base_url, site, offline, tmp_path, monkeypatch):
+    sent = []
+    page.on("request", lambda request: sent.append(f"{request.method} {request.url[:500]}"))
+    lab, panel = own_log(page, f"{site.as_uri()}/" if offline else base_url)
+    drop(panel.locator(".bl-drop"), "spring.csv", messy_export())
     panel.get_by_label("Reward column").select_option("Outcome")
     expect(panel.get_by_role("alert")).to_contain_text("holds words")
     enter(panel, "Success value", "won")
-
-    arms = panel.get_by_role("region", name="Arms of your log").locator("tbody tr")
-    expect(arms).to_contain_text([f"{MARKUP}21028.6%", "=1+121042.9%", "Café21014.3%"])
+    expect_means(panel, 2 / 7, 3 / 7, 1 / 7)
+    expect(arm_cells(panel, 1)).to_have_text([MARKUP, "=1+1", "Café"])
+    expect(arm_cells(panel, 2)).to_have_text(["210"] * 3)
     expect(panel.locator(".bl-left-out li")).to_have_text(
         ["Lines 1, 2: above the header.", "Line 634: an empty row.", "Line 635: a row of totals."]
     )
-    assert_usable(page)
 
-    run(lab)
-    (tmp_path / "spring.csv").write_bytes(messy_export())
-    options = {"reward": "Outcome", "success": "won"}
-    source = {"kind": "file", "path": str(tmp_path / "spring.csv"), "options": options}
-    assert shown_means(lab) == native_means(QUICK | {"source": source})
+    press(lab, "Race on this log")
+    settle(lab)
+    expect(lab.get_by_text("against 28.6% for the split you ran").first).to_be_visible()
     assert lab.locator("img").count() == 0
+    means = shown_means(lab)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "spring.csv").write_bytes(messy_export())
+    assert means == native_means(saved_experiment(lab))
+    assert all(request.startswith("GET ") and "spring" not in request for request in sent)
+    assert "spring" not in page.evaluate("JSON.stringify([{ ...localStorage }, { ...sessionStorage }])")
 
 
-def test_a_refused_file_can_be_replaced_under_the_same_name(page, base_url):
+def test_the_keyboard_alone_chooses_a_file_answers_a_question_and_races(page, base_url):
+    lab, panel = own_log(page, base_url)
+    with page.expect_file_chooser() as chooser:
+        tab_to(panel.get_by_role("button", name="Choose a file")).press("Enter")
+    chooser.value.set_files({"name": "two.csv", "mimeType": "text/csv", "buffer": TWO_OUTCOMES})
+    expect(panel.get_by_role("alert")).to_contain_text("Set “Reward column” to 'click' or 'purchase'")
+    expect(lab.locator("[data-action=run]")).to_be_disabled()
+
+    reward = panel.get_by_label("Reward column")
+    tab_to(reward).press("End")
+    expect_means(panel, 0.5, 0)
+    expect(reward).to_be_focused()
+    page.keyboard.press("ArrowUp")
+    expect_means(panel, 1, 0.5)
+    tab_to(lab.get_by_role("button", name="Race on this log")).press("Enter")
+    settle(lab)
+    assert shown_means(lab)["ts"] > 0.8
+
+
+def test_what_is_not_a_log_is_refused_and_leaves_no_report_behind(page, base_url, tmp_path):
     _, panel = own_log(page, base_url)
-    drop(panel, "log.csv", b"arm,reward\nA,1\nB,0\n")
-    expect(panel).to_contain_text("2 events, 2 arms")
-    drop(panel, "log.csv", b"<!DOCTYPE html><p>Sign in</p>")
-    expect(panel.get_by_role("alert")).to_contain_text("a web page")
-    expect(panel).not_to_contain_text("Health report")
-    drop(panel, "log.csv", b"arm,reward\nA,1\nA,0\n")
-    expect(panel).to_contain_text("2 events, 1 arm")
+    # A drop that misses the zone still counts.
+    drop(page.locator("h1"), "log.csv", b"arm,reward\nA,1\nB,0\n")
+    expect_means(panel, 1, 0)
+    for content, cause in {b"<!DOCTYPE html><p>Sign in": "a web page", b"": "empty"}.items():
+        drop(panel, "log.csv", content)
+        expect(panel.get_by_role("alert")).to_contain_text(cause)
+        expect(panel).not_to_contain_text("Health report")
+    with (tmp_path / "huge.csv").open("wb") as huge:
+        huge.truncate(600_000_000)
+    panel.get_by_label("Log file").set_input_files(huge.name)
+    expect(panel.get_by_role("alert")).to_contain_text("larger than the limit")
+    drop(panel, "log.csv", b"arm,reward\nA,0\nB,1\n")
+    expect_means(panel, 0, 1)
+    expect(panel.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_mended_file_keeps_its_name_and_options_but_not_its_result(page, base_url):
+    lab, panel = own_log(page, base_url)
+    for outcome in (0, 1):
+        show(lab, "Your log")
+        drop(panel, "test.csv", b"arm,click,purchase\n" + f"A,0,{outcome}\nB,1,{outcome}\n".encode() * 50)
+        if outcome == 0:
+            panel.get_by_label("Reward column").select_option("purchase")
+        expect_means(panel, outcome, outcome)
+        run(lab)
+        assert shown_means(lab) == {"ucb1": outcome, "ts": outcome}
+    assert saved_experiment(lab)["source"]["path"] == "test.csv"
+
+
+def test_a_saved_experiment_asks_for_its_log_and_brings_its_options(page, base_url):
+    lab, panel = own_log(page, base_url)
+
+    def open_saved(reward):
+        source = {"kind": "file", "path": "exports/two.csv", "options": {"reward": reward}}
+        described = json.dumps(QUICK | {"source": source, "rounds": 50}).encode()
+        show(lab, "Share")
+        lab.get_by_label("Open a JSON file").set_input_files(
+            {"name": "experiment.json", "mimeType": "application/json", "buffer": described}
+        )
+
+    open_saved("purchase")
+    expect(panel.get_by_text("This experiment uses the log “two.csv”")).to_be_visible()
+    drop(panel, "two.csv", TWO_OUTCOMES)
+    expect_means(panel, 0.5, 0)
+    open_saved("click")
+    expect_means(panel, 1, 0.5)
+    assert saved_experiment(lab)["rounds"] == 50
+
+
+@LOOKS
+def test_every_option_has_an_accessible_field(new_page, base_url, scheme, viewport):
+    page = new_page(color_scheme=scheme, viewport=viewport)
+    _, panel = own_log(page, base_url)
+    drop(panel, "two.csv", b"A title\n" + TWO_OUTCOMES + b"C,1,1\n")
+    unfold(panel, "More reading options")
+    expect(panel.locator(".bl-field")).to_have_count(len(fields(ReadOptions)))
+    assert_usable(page)
+    panel.get_by_label("Reward column").select_option("click")
+    expect_means(panel, 1, 0.5, 1)
+    assert_usable(page)
 
 
 def test_the_guides_steps_by_keyboard(page, base_url):
@@ -117,5 +211,6 @@ def test_a_million_events_with_a_hundred_arms(page, base_url, tmp_path):
         press(panel, "Choose a file")
     chooser.value.set_files(tmp_path / "large.csv")
     expect(panel).to_contain_text("1,000,000 events, 100 arms")
+    assert arm_cells(panel, 2).all_inner_texts() == [f"{count:,}" for count in np.bincount(arms)]
     run(lab)
     assert shown_means(lab)["ts"] == pytest.approx(0.45, abs=0.05)

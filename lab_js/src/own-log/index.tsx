@@ -12,7 +12,7 @@ import { HealthReport } from "./health-report";
 import { inPageWords } from "./options";
 import { PreviewTable } from "./preview";
 import { ReadingForm } from "./reading-form";
-import { fileName, type OnChange, useReading } from "./use-reading";
+import { type OnChange, useReading } from "./use-reading";
 import "./own-log.css";
 
 const EXAMPLE = "checkout-test.csv";
@@ -40,7 +40,7 @@ export function OwnLog({ source, onChange }: { source: Source | null; onChange: 
             <button type="button" class="bl-button bl-quiet" onClick={() => read(example)}>
               Try an example
             </button>
-            {held && fileName(held.path) === EXAMPLE && (
+            {held?.path === EXAMPLE && (
               <Action quiet run={async () => download(EXAMPLE, await example(), "text/csv")}>
                 Save the example
               </Action>
@@ -48,7 +48,7 @@ export function OwnLog({ source, onChange }: { source: Source | null; onChange: 
           </>
         }
       >
-        <strong>{held ? fileName(held.path) : "Drop your A/B test export here"}</strong>
+        <strong>{held?.path ?? "Drop your A/B test export here"}</strong>
         <span class="bl-muted" role="status">
           {busy ? activity : (health?.read_as ?? FORMATS)}
         </span>

@@ -13,7 +13,7 @@ interface Held {
   options: Options;
 }
 
-export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
+const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
 
 export function useReading(source: Source | null, onChange: OnChange) {
   const [held, setHeld] = useState<Held | null>(null);
@@ -21,7 +21,6 @@ export function useReading(source: Source | null, onChange: OnChange) {
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<{ error: Error; retry: () => void } | null>(null);
   const work = useRef<AbortController | null>(null);
-  const paths = useRef<string[]>([]);
   const given = useRef<Source | null>(null);
   /** A source that came from a saved experiment, and not from here. */
   const saved = source?.kind === "file" && !sameJson(source, given.current) ? source : null;
@@ -63,18 +62,14 @@ export function useReading(source: Source | null, onChange: OnChange) {
     await call("check_log_size", { bytes: file.size }, { signal });
     const bytes = new Uint8Array(await file.arrayBuffer());
     signal.throwIfAborted();
-    // A mended file under its old name must not pass for the one behind earlier results.
-    const path = paths.current.includes(file.name)
-      ? `version-${paths.current.length}/${file.name}`
-      : file.name;
-    paths.current.push(path);
-    putFile(path, bytes);
+    putFile(file.name, bytes);
+    // A mended file, or the log of a saved experiment, is read as it was before.
     const earlier = [saved, held].find((known) => known && fileName(known.path) === file.name);
-    await inspect({ path, options: earlier?.options ?? {} }, signal);
+    await inspect({ path: file.name, options: earlier?.options ?? {} }, signal);
   }
 
   const setOptions = (options: Options) => held && attempt((signal) => inspect({ ...held, options }, signal));
-  const holdsSaved = saved && held && fileName(saved.path) === fileName(held.path);
+  const holdsSaved = saved && held && fileName(saved.path) === held.path;
   useEffect(() => {
     if (holdsSaved) setOptions(saved.options ?? {});
   }, [saved]);
