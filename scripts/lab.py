@@ -4,6 +4,7 @@ Needs Python 3.11+ and Node 20+. Everything is installed into ignored folders of
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +32,11 @@ def main() -> int:
     try:
         toolchain.set_up(tests=options.command in ("test", "bench"))
         command = [str(toolchain.PYTHON), "-m", *COMMANDS[options.command][1], *passed_on]
-        return subprocess.call(command, cwd=toolchain.ROOT)
+        os.chdir(toolchain.ROOT)
+        if os.name == "posix":
+            # Becoming the command means that ending this process ends it too.
+            os.execv(command[0], command)
+        return subprocess.call(command)
     except KeyboardInterrupt:
         return 130
 

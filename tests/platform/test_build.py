@@ -14,9 +14,8 @@ from scripts.website.build import build
 
 
 def test_serve_builds_the_site_and_serves_it(tmp_path):
-    # lab.py only passes on to this module, which would outlive it when ended.
-    options = ["--serve", "--out", tmp_path / "site", "--no-zip", "--port", "0"]
-    command = [sys.executable, "-m", "scripts.website", *options]
+    options = ["serve", "--out", tmp_path / "site", "--no-zip", "--port", "0"]
+    command = [sys.executable, "scripts/lab.py", *options]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(filter(None, (re.search(r"http://[\d.:]+", line) for line in server.stdout)))[0]
