@@ -1,16 +1,11 @@
-"""What the platform tests share: experiments, links to the lab, and the native answer to compare with."""
+"""What the platform tests add to `tests.browser.driving`."""
 
 import json
-from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
-import banditlab
 from banditlab.web import handle
-
-SCORES = """() => Object.fromEntries([...document.querySelectorAll("tr[data-policy][data-mean]")]
-  .map((row) => [row.dataset.policy, Number(row.dataset.mean)]))"""
+from tests.browser import driving
 
 POLICY = """{preamble}
 class FirstArm:
@@ -23,24 +18,14 @@ class FirstArm:
 
 
 def experiment(*policies, **settings):
-    specs = [{"name": policy} if isinstance(policy, str) else policy for policy in policies or ("ucb1", "ts")]
-    source = {"kind": "builtin", "name": "course"}
-    defaults = {"rounds": 300, "runs": 4, "seed": 1, "interval": False}
-    return {"version": 1, "source": source, "policies": specs, **defaults, **settings}
+    """A quick replay of the course-like log."""
+    defaults = {"source": driving.COURSE, "rounds": 300, "seed": 1, "interval": False}
+    return driving.experiment(*policies or ("ucb1", "ts"), **defaults | settings)
 
 
 def own_policy(preamble="", on_choose="pass"):
     """A visitor's policy that plays the first arm, with code of the test's around it."""
     return {"name": "custom", "code": POLICY.format(preamble=preamble, on_choose=on_choose)}
-
-
-def lab_link(experiment):
-    return "lab.html#" + urlencode({"v": 1, "experiment": json.dumps(experiment)})
-
-
-def native_scores(experiment):
-    results = banditlab.run(experiment, allow_code=True).to_dict()["results"]
-    return pytest.approx({result["policy"]: result["mean_reward"] for result in results}, abs=1e-9)
 
 
 def native_job(job):
@@ -70,4 +55,4 @@ def expect_state(page, state):
 def run_to_end(page):
     press(page)
     expect_state(page, "done")
-    return page.evaluate(SCORES)
+    return driving.shown_means(page)

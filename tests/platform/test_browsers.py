@@ -1,6 +1,10 @@
 """Chromium, Firefox and WebKit, each over HTTP and from file://."""
 
-from tests.platform.lab import SCORES, experiment, lab_link, native_scores
+from tests.browser.driving import link, native_means
+from tests.platform.lab import experiment
+
+SCORES = """() => Object.fromEntries([...document.querySelectorAll("tr[data-policy][data-mean]")]
+  .map((row) => [row.dataset.policy, Number(row.dataset.mean)]))"""
 
 RUN_IN_THE_LAB = """() => new Promise((resolve) => {
   const lab = document.querySelector("bandit-lab");
@@ -19,10 +23,10 @@ SEARCH_RESULTS = """() => new Promise((resolve) => {
 def test_the_lab_replays_the_open_bandit_log(driver, root, open_bandit_here):
     replay = experiment("ts", "ucb1", source={"kind": "builtin", "name": "open-bandit"}, rounds=200, runs=20)
     replay["delays"] = [{"kind": "pareto", "value": 0.5}]
-    driver.open(root + lab_link(replay))
+    driver.open(link(root, replay))
     assert driver.evaluate(RUN_IN_THE_LAB) == "done"
     scores = driver.evaluate(SCORES)
-    assert scores == native_scores(replay)
+    assert scores == native_means(replay)
     assert min(scores.values()) > 0
 
 

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from scripts.benchmarks.startup import download_bytes
 from scripts.toolchain import digest
-from tests.platform.lab import SCORES, expect_state, experiment, lab_link, press, run_to_end
+from tests.browser.driving import link, shown_means
+from tests.platform.lab import expect_state, experiment, press, run_to_end
 
 
 def binaries(host):
@@ -23,7 +24,7 @@ def test_the_runtime_loads_only_when_wanted_and_only_once(page, host):
         expect_state(page, "idle")
     assert binaries(host) == []
 
-    page.goto(host.url + lab_link(experiment()))
+    page.goto(link(host.url, experiment()))
     run_to_end(page)
     first = binaries(host)
     assert len(first) == len(set(first)) == 5
@@ -56,4 +57,4 @@ def test_a_page_that_outlives_a_deployment_asks_for_a_reload(page, host):
     host.faults["/lab/banditlab."] = lambda handler, _: handler.send_error(404)
     press(page)
     expect(page.get_by_role("alert").first).to_contain_text("reload the page")
-    assert page.evaluate(SCORES) == {}
+    assert shown_means(page) == {}

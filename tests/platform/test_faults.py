@@ -7,17 +7,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.platform.lab import (
-    SCORES,
-    expect_state,
-    experiment,
-    lab_link,
-    native_scores,
-    own_policy,
-    press,
-    python_workers,
-    run_to_end,
-)
+from tests.browser.driving import link, native_means, shown_means
+from tests.platform.lab import expect_state, experiment, own_policy, press, python_workers, run_to_end
 
 SMALL = experiment(seed=7)
 LONG = experiment("ts", "dats", source={"kind": "means", "means": [0.5, 0.5, 0.5]}, rounds=200_000)
@@ -46,7 +37,7 @@ FAULTS = {
 def expect_failure(page, words):
     expect_state(page, "error")
     expect(page.get_by_role("alert").first).to_contain_text(words)
-    assert page.evaluate(SCORES) == {}
+    assert shown_means(page) == {}
 
 
 def set_field(page, label, value):
@@ -63,16 +54,16 @@ def set_field(page, label, value):
 )
 def test_a_file_fails_to_load_and_a_retry_works(page, host, file, fault):
     host.faults[f"/lab/{file}."], words = FAULTS[fault]
-    page.goto(host.url + lab_link(SMALL))
+    page.goto(link(host.url, SMALL))
     press(page)
     expect_failure(page, words)
     host.faults.clear()
-    assert run_to_end(page) == native_scores(SMALL)
+    assert run_to_end(page) == native_means(SMALL)
 
 
 def test_a_binary_that_will_not_start_is_reported(page, host):
     host.faults["/lab/wasm."], words = FAULTS["not WebAssembly"]
-    page.goto(host.url + lab_link(SMALL))
+    page.goto(link(host.url, SMALL))
     press(page)
     expect_failure(page, words)
 
@@ -81,30 +72,30 @@ def test_a_download_that_hangs_is_given_up(page, host):
     over = threading.Event()
     host.faults["/lab/wasm."] = lambda *_: over.wait(120)
     page.clock.install()
-    page.goto(host.url + lab_link(SMALL))
+    page.goto(link(host.url, SMALL))
     with page.expect_request(re.compile("/lab/wasm")):
         press(page)
     page.clock.fast_forward("01:00")
     expect_failure(page, "did not arrive whole")
     host.faults.clear()
     over.set()
-    assert run_to_end(page) == native_scores(SMALL)
+    assert run_to_end(page) == native_means(SMALL)
 
 
 def test_stop_works_while_loading(page, host):
     release = threading.Event()
     host.faults["/lab/wasm."] = lambda handler, content: (release.wait(120), send(handler, content))
-    page.goto(host.url + lab_link(SMALL))
+    page.goto(link(host.url, SMALL))
     press(page)
     expect_state(page, "loading")
     press(page, "stop")
     expect_state(page, "idle")
     release.set()
-    assert run_to_end(page) == native_scores(SMALL)
+    assert run_to_end(page) == native_means(SMALL)
 
 
 def test_a_worker_dies_mid_run(page, base_url):
-    page.goto(base_url + lab_link(SMALL))
+    page.goto(link(base_url, SMALL))
     run_to_end(page)
     for worker in python_workers(page):
         worker.evaluate("() => { self.onmessage = () => { throw new Error('struck by lightning') } }")
@@ -115,9 +106,9 @@ def test_a_worker_dies_mid_run(page, base_url):
     for _ in range(10):
         press(page)
         expect(page.locator("bandit-lab")).to_have_attribute("data-lab-state", re.compile("done|error"))
-        if page.evaluate(SCORES):
+        if shown_means(page):
             break
-    assert page.evaluate(SCORES) == native_scores({**SMALL, "seed": 8})
+    assert shown_means(page) == native_means({**SMALL, "seed": 8})
 
 
 @pytest.mark.parametrize(
@@ -135,45 +126,45 @@ def test_a_policy_kills_python_and_the_next_run_works(page, base_url, code, word
     )"""
     page.goto(f"{base_url}guides/offline.html")
     assert re.search(words, page.evaluate(attempt, experiment("ts", own_policy(on_choose=code))))
-    assert page.evaluate(attempt, SMALL) == native_scores(SMALL)
+    assert page.evaluate(attempt, SMALL) == native_means(SMALL)
 
 
 def test_blocked_storage(page, base_url):
     page.add_init_script("""for (const area of ["localStorage", "sessionStorage"]) {
       Object.defineProperty(window, area, { get() { throw new DOMException("Denied", "SecurityError"); } });
     }""")
-    page.goto(base_url + lab_link(SMALL))
-    assert run_to_end(page) == native_scores(SMALL)
+    page.goto(link(base_url, SMALL))
+    assert run_to_end(page) == native_means(SMALL)
 
 
 def test_run_pressed_repeatedly(page, base_url):
-    page.goto(base_url + lab_link(SMALL))
+    page.goto(link(base_url, SMALL))
     for _ in range(8):
         press(page)
     expect_state(page, "done")
-    assert page.evaluate(SCORES) == native_scores(SMALL)
+    assert shown_means(page) == native_means(SMALL)
 
 
 def test_settings_changed_mid_run(page, base_url):
-    page.goto(base_url + lab_link(LONG))
+    page.goto(link(base_url, LONG))
     press(page)
     expect_state(page, "running")
     set_field(page, "Rounds", 250)
     expect_state(page, "done")
-    assert page.evaluate(SCORES) == native_scores({**LONG, "rounds": 250})
+    assert shown_means(page) == native_means({**LONG, "rounds": 250})
 
 
 def test_leaving_mid_run_keeps_the_settings(page, base_url):
-    page.goto(base_url + lab_link(LONG))
+    page.goto(link(base_url, LONG))
     set_field(page, "Seed", 41)
     press(page)
     expect_state(page, "running")
     page.goto(f"{base_url}guides/offline.html")
     page.go_back()
     expect(page.get_by_label("Seed", exact=True)).to_have_value("41")
-    assert page.evaluate(SCORES) == {}
+    assert shown_means(page) == {}
     set_field(page, "Rounds", 250)
-    assert run_to_end(page) == native_scores({**LONG, "rounds": 250, "seed": 41})
+    assert run_to_end(page) == native_means({**LONG, "rounds": 250, "seed": 41})
 
 
 def test_without_webassembly_the_widget_says_what_it_needs(page, base_url):

@@ -10,15 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.website.offline import START_FILE, ZIP_NAME
-from tests.platform.lab import (
-    expect_state,
-    experiment,
-    lab_link,
-    native_scores,
-    own_policy,
-    press,
-    run_to_end,
-)
+from tests.browser import driving
+from tests.browser.driving import link, native_means, saved, show, shown_means, write_policy
+from tests.platform.lab import expect_state, experiment, own_policy, press, run_to_end
 
 
 def unpack(site, folder):
@@ -106,14 +100,14 @@ def test_a_damaged_copy_says_so_and_works_once_mended(page, page_errors, site, t
         file.unlink()
     else:
         file.write_bytes(file.read_bytes()[:100_000])
-    page.goto(address(tmp_path, lab_link(experiment())))
+    page.goto(link(address(tmp_path, ""), experiment()))
     press(page)
     expect_state(page, "error")
     expect(page.get_by_role("alert").first).to_contain_text("Unpack the whole zip again")
     # The browser itself reports half a script as a syntax error.
     page_errors.clear()
     unpack(site, tmp_path)
-    assert run_to_end(page) == native_scores(experiment())
+    assert run_to_end(page) == native_means(experiment())
 
 
 def test_the_notices_hold_the_licences_of_what_is_shipped(stick):
@@ -129,17 +123,21 @@ def test_the_notices_hold_the_licences_of_what_is_shipped(stick):
         assert holder in notices
 
 
-def test_own_policies_and_exports_work(page, stick):
-    race = experiment("ts", own_policy())
-    page.goto(address(stick, "lab.html#own-policy"))
-    expect(page.locator(".cm-content")).to_contain_text("def choose")
-    result = page.evaluate("(experiment) => banditLab.runJob({ kind: 'race', experiment })", race)
-    assert {item["policy"]: item["mean_reward"] for item in result["results"]} == native_scores(race)
+def test_own_logs_own_policies_and_exports_work(page, stick):
+    page.goto(link(address(stick, ""), experiment("uniform")))
+    lab = page.locator("bandit-lab")
+    show(lab, "Your log")
+    log = {"name": "mine.csv", "mimeType": "text/csv", "buffer": b"arm,reward\n" + b"a,1\nb,0\n" * 400}
+    lab.get_by_label("Log file").set_input_files(log)
+    expect(lab.get_by_role("region", name="Arms of your log")).to_contain_text("400")
+    write_policy(lab, own_policy()["code"])
+    driving.press(lab, "Race my policy")
+    expect_state(page, "done")
+    assert sorted(shown_means(lab).values()) == pytest.approx([0.5, 1], abs=0.1)
 
-    page.goto("about:blank")
-    page.goto(address(stick, lab_link(experiment())))
-    run_to_end(page)
-    for kind, start in {"SVG": b"<", "PNG": b"\x89PNG"}.items():
-        with page.expect_download() as download:
-            page.get_by_role("button", name=kind).first.click()
-        assert download.value.path().read_bytes().startswith(start)
+    show(lab, "Race")
+    with page.expect_download() as picture:
+        lab.get_by_role("button", name="PNG").first.click()
+    assert picture.value.path().read_bytes().startswith(b"\x89PNG")
+    show(lab, "Share")
+    assert "FirstArm" in saved(lab, "Save the race as CSV").read_text("utf-8")

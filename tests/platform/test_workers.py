@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.platform.lab import expect_state, experiment, lab_link, own_policy, python_workers, run_to_end
+from tests.browser.driving import link
+from tests.platform.lab import expect_state, experiment, own_policy, python_workers, run_to_end
 
 ENDLESS = own_policy(on_choose="while True: pass")
 FAILURE_OF = (
@@ -69,7 +70,7 @@ def test_a_file_reaches_replacement_workers_until_it_is_dropped(page, base_url):
 
 
 def test_memory_is_level_over_fifty_runs(page, base_url):
-    with_cores(page, 1).goto(base_url + lab_link(experiment(rounds=2000, runs=20)))
+    with_cores(page, 1).goto(link(base_url, experiment(rounds=2000, runs=20)))
     devtools = page.context.new_cdp_session(page)
     probe = own_policy("import pyodide_js\nraise ValueError(f'heap {pyodide_js._module.HEAPU8.length}')")
 
