@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from banditlab.logs import names, shapes
+from banditlab.logs import margins, names, shapes
 from banditlab.logs.content import read_file, to_text
 from banditlab.logs.delimited import open_delimited
 from banditlab.logs.frames import open_frame
@@ -38,12 +38,15 @@ def open_table(source: Any, options: ReadOptions) -> Table:
 def build_log(table: Table, plan: Plan, options: ReadOptions, name: str) -> Log:
     if not table.sample[0]:
         Sieve(table.read([0]), table.unit).finish()
+    if not options.arm:
+        margins.refuse_sideways(table.sample[0])
     if plan.questions:
         raise plan.questions[0]
-    rows = table.read(sorted({0, *plan.roles.values(), *plan.arm_columns}))
+    people = [at for at, title in enumerate(table.names) if names.is_person(title)][:1]
+    rows = table.read(sorted({0, *plan.roles.values(), *plan.arm_columns, *people}))
     sieve = Sieve(rows, table.unit)
     columns = {role: rows.columns[position] for role, position in plan.roles.items()}
-    shapes.drop_totals(rows.columns[0], sieve)
+    margins.drop_totals(rows.columns[0], sieve)
     guess = "point" if table.point_is_decimal else None
     if plan.arm_columns:
         log = shapes.from_arm_columns([rows.columns[at] for at in plan.arm_columns], options, guess, sieve)
@@ -52,6 +55,21 @@ def build_log(table: Table, plan: Plan, options: ReadOptions, name: str) -> Log:
     else:
         log = shapes.from_events(columns, options, guess, sieve)
 
+    if people and people[0] not in plan.roles.values() and rows.columns[people[0]].has_repeats():
+        sieve.notes.append(
+            f"Values of {listing([table.names[people[0]]])} repeat, "
+            "but every row counts as a separate trial. "
+            "Intervals may be too narrow, and if a person's view and click have a row each, "
+            "the means are wrong: "
+            "export one row for each time that an arm was shown."
+        )
+    if (
+        "reward" in columns
+        and not (options.better or options.success)
+        and names.is_unwanted(columns["reward"].name)
+    ):
+        title = listing([columns["reward"].name])
+        sieve.notes.append(f"Policies will seek more of {title}. If less is better, set 'better' to lower.")
     costs = "reward" in columns and names.is_cost(columns["reward"].name)
     if costs and not options.better:
         sieve.notes.append("The rewards are costs, so lower is better. If not, set 'better' to higher.")

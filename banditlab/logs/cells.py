@@ -68,8 +68,8 @@ class Block:
             self.lines = np.searchsorted(np.flatnonzero(line_end), self.offsets)
         stops = last + 1
         if separator == " ":
-            filled: Mask = np.greater(ends, starts)
-            stops = np.cumsum(filled)[last]
+            filled = ends > starts
+            stops = np.cumsum(filled, dtype=np.intp).take(last)
             # One empty cell stays at the end, so that an empty row has a cell to point at.
             starts, ends = np.append(starts[filled], 0), np.append(ends[filled], 0)
         self._starts, self._ends = starts, ends

@@ -12,6 +12,7 @@ from banditlab.logs import significance
 from banditlab.logs.health import Finding
 from banditlab.logs.log import Log
 from banditlab.logs.options import listing
+from banditlab.logs.spellings import MISSING
 from banditlab.results.intervals import t_quantile
 
 ALARM = 0.001
@@ -42,7 +43,7 @@ def arm_intervals(log: Log) -> list[tuple[float, float] | None]:
 
 
 def findings(log: Log) -> list[Finding]:
-    checks = (_labels, _allocation, _propensities, _order, _evidence, _horizon)
+    checks = (_labels, _stray_rewards, _allocation, _propensities, _order, _evidence, _horizon)
     return [finding for check in checks for finding in check(log)]
 
 
@@ -54,12 +55,28 @@ def _labels(log: Log) -> Iterator[Finding]:
     if len(log.labels) == 1:
         text = "Every policy will score the same. Check the arm column."
         yield Finding("arms", True, "The log has only one arm", text)
+    if blanks := [label for label in log.labels if label.lower() in MISSING - {"none"}]:
+        text = (
+            f"If {listing(blanks, 'or')} means that no arm was recorded, remove those rows: "
+            "policies can choose it."
+        )
+        yield Finding("missing-arm", True, "A label looks like a missing value", text)
     alike: dict[str, list[str]] = {}
     for label in log.labels:
-        alike.setdefault("".join(label.casefold().split()), []).append(label)
+        alike.setdefault("".join(label.casefold().split()).removesuffix(".0"), []).append(label)
     if twins := next((group for group in alike.values() if len(group) > 1), None):
         text = f"{listing(twins)} count as different arms. If they are one arm, spell them alike in the file."
-        yield Finding("labels", True, "Some labels differ only in case or spaces", text)
+        yield Finding("labels", True, "Some labels are nearly the same", text)
+
+
+def _stray_rewards(log: Log) -> Iterator[Finding]:
+    strays = log.rewards[(log.rewards != 0) & (log.rewards != 1)]
+    if 0 < len(strays) <= 0.2 * np.count_nonzero(log.rewards == 1):
+        text = (
+            f"{len(strays):,} of them are not, such as {strays[0]:g}, and they count at face value. "
+            "If they are codes or slips, mend them, or set 'success' to 1."
+        )
+        yield Finding("rewards", True, "Nearly all rewards are 0 or 1", text)
 
 
 def _allocation(log: Log) -> Iterator[Finding]:
@@ -192,8 +209,10 @@ def _horizon(log: Log) -> Iterator[Finding]:
         f"A policy might always choose {rarest}, which has the fewest usable events. "
         "Beyond that, a replay may stop early."
     )
-    stray = log.horizon < max(_FEW_EVENTS, 0.02 * np.median(log.usable_counts))
+    stray = log.horizon < 0.1 * np.median(log.usable_counts) and log.horizon < _FEW_EVENTS
     if stray:
         text += " That is very few: if the label is a slip, mend or remove its rows."
+    elif log.horizon < _FEW_EVENTS:
+        text += " That is too few for a bandit to learn much."
     rounds = f"{log.horizon:,} round{'s' * (log.horizon != 1)}"
-    yield Finding("horizon", bool(stray), f"The log supports {rounds}", text)
+    yield Finding("horizon", log.horizon < _FEW_EVENTS, f"The log supports {rounds}", text)

@@ -42,7 +42,7 @@ def find_layout(opening: bytes, options: ReadOptions) -> Layout:
     if not candidates or (best := max(candidates, key=lambda candidate: candidate[0]))[0] == 0:
         raise LabError(
             "The file has only one column, and a log needs at least an arm and a reward. "
-            "Export it with commas, semicolons or tabs between the cells."
+            "Export it with commas, semicolons or tabs between the cells, and no quotes around whole rows."
         )
     _, separator, block, rows = best
     width = _usual_width(rows)
@@ -79,10 +79,14 @@ def _fit(rows: list[list[str]], separator: str) -> float:
         return 0
     cells = [cell for row in split for cell in row]
     clean = sum(not re.search("[\t;|,]", cell) or _is_value(cell) for cell in cells) / len(cells)
-    known = any(names.is_known(cell) for row in split[:_LATEST_HEADER] for cell in row)
+    known = [list(map(names.is_known, row)) for row in split[:_LATEST_HEADER]]
+    width = _usual_width(rows)
+    header_bonus = (
+        4 if any(all(row) and len(row) == width for row in known) else 1.4 if any(map(any, known)) else 1
+    )
     # Labels and dates hold spaces, so spaces have to win clearly.
     weight = 0.8 if separator == "space" else 1
-    return len(split) / len(rows) * (0.05 + clean) * weight * (1.4 if known else 1)
+    return len(split) / len(rows) * (0.05 + clean) * weight * header_bonus
 
 
 def _chosen_header(header: str, block: Block) -> int | None:
@@ -132,7 +136,7 @@ def _is_data(filled: list[tuple[int, str]], below: list[list[str]], known: int) 
         flag_as_name = cell.lower() in FLAGS and not any(other.lower() in FLAGS for other in others)
         if (_is_value(cell) and not flag_as_name) or (cell.lower() in MISSING and over_values):
             values += 1
-        elif cell in others:
+        elif others.count(cell) > names.is_known(cell):
             recurring += 1
         else:
             heads_values += over_values

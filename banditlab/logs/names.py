@@ -23,9 +23,9 @@ _RANKED = {
         "cost loss value y",
     ],
     "trials": [
-        "trial impression pull exposure",
-        "n count visitor user view pageview session sent send recipient sample size "
-        "total freq frequency shown",
+        "trial impression pull exposure failure",
+        "visitor user recipient participant sent send sample size",
+        "n count view pageview session total freq frequency shown",
     ],
     "propensity": ["propensity pscore", "probability prob p"],
     "delay": ["delay lag"],
@@ -63,7 +63,7 @@ _EXPOSURE = {
     "event",
     "utc",
 }
-_IDENTITY = {"id", "uuid", "index", "idx", "row", "unnamed", "round", "step", "t", "user", "no", "nr"}
+_IDENTITY = {"id", "uuid", "index", "idx", "row", "unnamed", "round", "step", "t", "no", "nr"}
 _UNITS = {"round": "rounds", "second": "seconds", "sec": "seconds", "s": "seconds", "minute": "minutes"}
 _UNITS |= {"min": "minutes", "hour": "hours", "h": "hours", "day": "days"}
 
@@ -99,10 +99,32 @@ def is_exposure_time(name: str) -> bool:
     return bool(words(name) & _TIME) and words(name) <= _TIME | _EXPOSURE
 
 
+def is_person(name: str) -> bool:
+    """Says who a row is about: "user" or "userid", but not "users"."""
+    return bool(re.fullmatch(r"(user|visitor|customer|recipient|participant)[ _.-]?(id)?", name.lower()))
+
+
+def is_money(name: str) -> bool:
+    return bool(
+        words(name) & {"revenue", "spend", "spending", "spent", "amount", "profit", "cost", "value", "umsatz"}
+    )
+
+
+def is_unwanted(name: str) -> bool:
+    return any(
+        word.startswith(("bounce", "churn", "unsub", "cancel", "refund", "error", "fail"))
+        for word in words(name)
+    )
+
+
+def counts_failures(name: str) -> bool:
+    return "failure" in words(name)
+
+
 def is_identity(name: str) -> bool:
     """A column that numbers rows or users. Data frames save theirs with no name."""
     found = words(name)
-    return "id" in found or "unnamed" in found or found <= _IDENTITY
+    return is_person(name) or "id" in found or "unnamed" in found or found <= _IDENTITY
 
 
 def is_cost(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -160,7 +161,7 @@ class _Planner:
         return binary and not any(map(names.is_known, titles))
 
     def _ids(self) -> list[str]:
-        return [name for name in self.table.names if names.is_identity(name)]
+        return [name for name in self.table.names if names.is_identity(name) and "unnamed" not in name]
 
     def _settle(self, role: str, found: list[int], fallback: list[int], meaning: str) -> None:
         if len(found) == 1:
@@ -222,20 +223,34 @@ class _Planner:
             self.plan.notes.append(
                 f"The file has no header, so {first} was taken as the arm and {second} as the reward."
             )
-        found = self._surest("trials", self._free(lambda p: p.numeric))
+        found = self._surest("trials", self._free(lambda p: p.numeric and not names.is_identity(p.name)))
         if not self._open("trials") or not found or not {"arm", "reward"} <= set(self.roles):
             return
         arm, reward = self.profiles[self.roles["arm"]], self.profiles[self.roles["reward"]]
         pairs = list(zip(arm.cells, reward.cells, strict=True))
+        offered = listing([self.table.names[at] for at in found], "or")
+        rank = names.rank(self.table.names[found[0]], "trials")
         # A row for each user may also count that user's sessions: those are not trials.
-        if names.rank(self.table.names[found[0]], "trials") == 0 or len(set(pairs)) == len(pairs):
+        people = any(map(names.is_person, self.table.names))
+        sure = rank == 0 or (not people and (rank == 1 or len(set(pairs)) == len(pairs)))
+        if sure and not names.is_money(reward.name):
             self._settle("trials", found, [], "holds the trials, if this is a table of counts (or else none)")
-        elif not reward.binary and not self.options.success:
+        elif sure:
             raise refusal(
                 "trials",
-                "Is each row a count of successes out of "
-                f"{listing([self.table.names[at] for at in found], 'or')}? "
+                f"{listing([reward.name])} seems to be a total over {offered}, and a total does not show how "
+                "single rewards vary. Export a row for each event, or if these rows are events, "
+                "set 'trials' to none.",
+            )
+        elif not people and not reward.binary and not self.options.success:
+            raise refusal(
+                "trials",
+                f"Is each row a count of successes out of {offered}? "
                 "If so, set 'trials' to that column. If each row is one event, set 'trials' to none.",
+            )
+        elif not people:
+            self.plan.notes.append(
+                f"Each row counts as one event. If it stands for several, set 'trials' to {offered}."
             )
 
     def _propensity(self) -> None:
@@ -266,7 +281,7 @@ class _Planner:
         delays = self._surest("delay", self._free(lambda p: p.numeric))
         if self._open("delay_column") and "outcome_column" not in self.roles and len(delays) == 1:
             self.roles["delay_column"] = delays[0]
-        outcomes = self._free(lambda p: names.is_outcome_time(p.name) and (p.dated or _is_unix_time(p)))
+        outcomes = self._free(lambda p: names.is_outcome_time(p.name) and (p.dated or _counts_time(p)))
         if self._open("outcome_column") and "time_column" in self.roles and "delay_column" not in self.roles:
             self._outcome(outcomes)
 
@@ -284,8 +299,11 @@ class _Planner:
             self._settle("outcome_column", outcomes, [], "holds the time of the outcome")
 
 
-def _is_unix_time(profile: _Profile) -> bool:
-    return profile.numeric and len(profile.filled[0].partition(".")[0]) in (10, 13)
+def _counts_time(profile: _Profile) -> bool:
+    """Unix time, or a spreadsheet's count of days."""
+    return profile.numeric and all(
+        re.fullmatch(r"(4\d{4}|\d{10}|\d{13})([.,]\d*)?", cell) for cell in profile.filled[:20]
+    )
 
 
 def _earns(cell: str) -> bool:

@@ -2,52 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from banditlab.errors import LabError
+from banditlab.logs import names
 from banditlab.logs.labels import number_arms
 from banditlab.logs.limits import check_arms, check_events
 from banditlab.logs.log import Log
+from banditlab.logs.margins import TOTALS_ROW, drop_non_events, drop_subtotals, mask_of
 from banditlab.logs.numbers import parse_numbers
 from banditlab.logs.options import ReadOptions, listing, refusal
 from banditlab.logs.rewards import read_rewards, require_success, reward_values
 from banditlab.logs.sieve import Sieve
 from banditlab.logs.spellings import is_missing
-from banditlab.logs.table import Cells, Column, Mask, decode
+from banditlab.logs.table import Cells, Column, decode
 from banditlab.logs.timing import apply_window, read_timing
-
-_TOTALS = re.compile(
-    r"((grand|sub|row|column) ?)?(totals?|sum|average|mean|overall)\b.{0,12}|.{1,60} total|"
-    r"gesamt\w*|summe|totale?s?|totaal|totaux|total général",
-    re.IGNORECASE,
-)
-_TOTALS_ROW = "a row of totals"
-_FOOTER_ROWS = 5
-
-
-def _rows_of(size: int, rows: list[int] | NDArray[np.int32]) -> Mask:
-    mask = np.zeros(size, bool)
-    mask[rows] = True
-    return mask
-
-
-def drop_totals(first: Column, sieve: Sieve) -> None:
-    """Rows at either end that start with a word such as Total, unless that is a common value there."""
-    size = len(first.codes)
-    for row in {*range(max(size - _FOOTER_ROWS, 0), size), *range(min(size, 1))}:
-        word = first.cell(row)
-        if _TOTALS.fullmatch(word) and np.count_nonzero(first.holds(word)) == 1:
-            sieve.drop(_rows_of(size, [row]), _TOTALS_ROW)
 
 
 def _arm_labels(arm: Column, sieve: Sieve) -> tuple[tuple[str, ...], NDArray[np.int32]]:
     """Numbers the kept rows' arms, and refuses a column of IDs before turning it all into text."""
     codes = arm.codes[sieve.kept]
-    used = _rows_of(sum(map(len, arm.parts)), codes)
+    used = mask_of(sum(map(len, arm.parts)), codes)
     seen: dict[bytes, int] = {}
 
     def number(cells: Cells) -> NDArray[np.int32]:
@@ -62,22 +40,8 @@ def _arm_labels(arm: Column, sieve: Sieve) -> tuple[tuple[str, ...], NDArray[np.
     return number_arms([decode(cell) for cell in seen], numbered)
 
 
-def _drop_non_events(columns: dict[str, Column], sieve: Sieve) -> None:
-    arm = columns["arm"]
-    measure = columns.get("reward") or columns["outcome_column"]
-    again = arm.holds(arm.name)
-    if again.any():
-        sieve.drop(again & measure.holds(measure.name), "the header again")
-    sieve.drop(arm.holds(""), f"no arm in {listing([arm.name])}")
-    # A remark under the table would otherwise be an arm that earned nothing.
-    size = len(arm.codes)
-    for row in range(max(size - _FOOTER_ROWS, 0), size):
-        if not measure.cell(row) and size > 10 and np.count_nonzero(arm.holds(arm.cell(row))) == 1:
-            sieve.drop(_rows_of(size, [row]), "text under the table")
-
-
 def from_events(columns: dict[str, Column], options: ReadOptions, guess: str | None, sieve: Sieve) -> Log:
-    _drop_non_events(columns, sieve)
+    drop_non_events(columns, sieve)
     timing = read_timing(columns, options, sieve)
     reward = columns.get("reward")
     if timing.waits is not None and (reward is None or reward is columns.get("outcome_column")):
@@ -99,11 +63,11 @@ def from_events(columns: dict[str, Column], options: ReadOptions, guess: str | N
         times=None if timing.times is None else timing.times[sieve.kept],
         left_out=left_out,
     )
-    if len(log) == len(log.labels) > 1 and rewards.max() > 1 and not options.trials:
+    if len(log) == len(log.labels) > 1 and not (log.binary or options.trials) and chances is None:
         raise refusal(
             "trials",
             "Each arm has only one row. If this is a table of counts, set 'trials' to the column of trials "
-            "and 'reward' to the column of successes.",
+            "and 'reward' to the column of successes. If the rows are single events, set 'trials' to none.",
         )
     return log
 
@@ -116,16 +80,17 @@ def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
             )
     if "reward" not in columns:
         raise refusal("reward", "A table of counts needs its successes. Set 'reward' to their column.")
-    _drop_non_events(columns, sieve)
+    drop_non_events(columns, sieve)
     trials = parse_numbers(columns["trials"], options.decimal, guess="whole")
     name = listing([columns["trials"].name])
     sieve.drop(~(trials >= 0), f"the trials in {name} are not a count", columns["trials"])
-    sieve.drop(trials == 0, "no trials")
+    failures = names.counts_failures(columns["trials"].name)
+    sieve.drop((trials == 0) & (not failures), "no trials")
     successes = read_rewards(columns["reward"], options, "whole", sieve)
-    rows = np.flatnonzero(sieve.kept)
-    if len(rows) > 2 and columns["arm"].cell(rows[-1]).lower().startswith("all"):
-        sums = all(2 * values[rows[-1]] == values[rows].sum() for values in (trials, successes))
-        sieve.drop(_rows_of(len(trials), [rows[-1]] * sums), _TOTALS_ROW)
+    if failures:
+        trials += successes
+        sieve.drop(trials == 0, "no trials")
+    drop_subtotals(columns["arm"], trials, sieve)
     left_out = sieve.finish()
     labels, arms = _arm_labels(columns["arm"], sieve)
     trials, successes = trials[sieve.kept], successes[sieve.kept]
@@ -140,7 +105,8 @@ def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
             f"On {sieve.place(int(np.flatnonzero(sieve.kept)[at]))}, {successes[at]:g} in "
             f"{listing([columns['reward'].name])} is not a count of successes out of "
             f"{trials[at]:g} in {name}. "
-            "Choose the columns that hold whole counts, or set 'trials' to none if each row is one event.",
+            "A table of counts needs whole successes, not rates or revenue. "
+            "If each row is one event, set 'trials' to none.",
         )
     check_events(trials.sum())
     outcomes = np.column_stack([np.bincount(arms, trials - successes), np.bincount(arms, successes)])
@@ -177,11 +143,11 @@ def from_arm_columns(columns: list[Column], options: ReadOptions, guess: str | N
             np.allclose(last, above.sum(axis=0), rtol=1e-4)
             and (np.abs(last) > np.abs(above).max(axis=0)).any()
         ):
-            sieve.drop(_rows_of(len(values), [rows[-1]]), _TOTALS_ROW)
+            sieve.drop(mask_of(len(values), [rows[-1]]), TOTALS_ROW)
     if options.empty_reward == "zero" or (options.empty_reward is None and _only_ones(values[sieve.kept])):
         sieve.notes += ["Empty cells count as a reward of 0."] * bool(np.isnan(values[sieve.kept]).any())
         values = np.nan_to_num(values)
-    sieve.drop(np.isnan(values).all(axis=1), "no reward")
+    sieve.drop(np.count_nonzero(~np.isnan(values), axis=1) == 0, "no reward")
     left_out = sieve.finish()
     values = values[sieve.kept]
     filled = ~np.isnan(values)

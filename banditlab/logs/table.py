@@ -74,6 +74,11 @@ class Column:
     def holds(self, text: str) -> Mask:
         return self.where(lambda cells: cells == text.encode(errors="replace"))
 
+    def has_repeats(self) -> bool:
+        """Whether over one row in a hundred surely repeats another. Repeats far apart may be missed."""
+        filled = self.codes[~self.holds("")]
+        return bool(np.count_nonzero(np.bincount(filled)) < 0.99 * len(filled))
+
     def value(self, code: int) -> str:
         for part in self.parts:
             if code < len(part):

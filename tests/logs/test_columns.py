@@ -27,6 +27,10 @@ def summary(log):
         ("arm,visitors,conversions/A,2,1/B,2,0/All users,4,1", {}),
         ("arm,x,y/A,2,1/B,2,0", {"trials": "x", "reward": 3}),
         ("arm,converted,count/A,yes,1/A,no,1/B,no,2", {}),
+        ("arm,successes,failures/A,1,1/B,0,2", {}),
+        ("day,arm,visitors,conversions/1,A,2,1/1,B,1,0/1,Total,3,1/2,B,1,0/2,Total,1,0", {}),
+        ("id,arm,reward/1,A,1/2,A,0/3,B,0/4,B,0/,Total,1/,Std dev,0.4", {}),
+        ("arm,reward/A,1/A,0/B,0/B,0//arm,mean/A,0.5/B,0", {}),
         ("A,B/1,0/0,0", {}),
         ("day,B,A/2024-01-01,0,1/2024-01-02,0,0/Total,0,1", {}),
         ("arm,revenue/A,1/A,/B,/B,", {"empty_reward": "zero"}),
@@ -49,6 +53,7 @@ def test_each_table_holds_the_same_events(text, options):
         ("arm;revenue/A;1.234/A;7/B;5", {}, "decimal", "1.234 or 1234"),
         ("arm,trials,clicks/A,5,6/B,5,1", {}, "trials", "line 2"),
         ("arm,x,clicks/A,50,6/B,50,2", {}, "trials", "only one row"),
+        ("arm,visitors,revenue/A,50,6/B,50,2", {}, "trials", "a total over 'visitors'"),
         ("arm,click/A,1", {"decimal": "dot"}, "decimal", "point"),
     ],
 )
@@ -70,6 +75,22 @@ def test_doubt_is_a_question_that_names_the_option(text, options, option, named)
 )
 def test_numbers_as_people_write_them(cells, values):
     assert read_log({"arm": ["A"] * len(values), "reward": cells.split("|")}).rewards.tolist() == values
+
+
+def test_a_table_on_its_side_is_refused():
+    with pytest.raises(LabError, match="on its side"):
+        read(",A,B/Visitors,1200,1300/Conversions,60,78")
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("arm,user_id,click/A,7,0/A,7,1/B,8,0", "'user_id' repeat"),
+        ("arm,bounced/A,1/A,0/B,0", "less is better"),
+    ],
+)
+def test_a_doubtful_reading_gets_a_note(text, note):
+    assert note in " ".join(read(text).notes)
 
 
 def test_two_currencies_are_refused():

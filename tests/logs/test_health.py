@@ -38,6 +38,8 @@ def test_each_fault_is_found_alone():
     assert warned(arms[ramp], rewards[ramp]) == {"allocation-drift"}
     assert warned(np.array(["a", "A", "b"])[arms], rewards) == {"labels"}
     assert warned(arms, rewards, propensities=np.full(SIZE, 0.9)) == {"propensity-fit"}
+    assert warned(np.array(["A", "B", "NULL"])[arms], rewards) == {"missing-arm"}
+    assert warned(arms, [-1, *rewards[1:]]) == {"rewards"}
     assert "horizon" in warned([*arms, 7], [*rewards, 0])
 
 
