@@ -274,6 +274,6 @@ export interface Calls {
     request: { delays: Delay[] };
     response: { rounds: number[]; curves: { label: string; arrived: number[] }[] };
   };
-  python: { request: { experiment: Experiment }; response: string };
+  python: { request: { experiment: Experiment; axes?: Axis[] }; response: string };
   csv: { request: { kind: keyof Jobs; result: Jobs[keyof Jobs]["result"] }; response: string };
 }
