@@ -48,6 +48,11 @@ def settle(root, state="done"):
     assert root.get_attribute("data-lab-state") == state, root.get_by_role("alert").all_inner_texts()
 
 
+def await_curves(root):
+    """Waits for every policy's curve and mean, but not for the slow intervals."""
+    expect(root.locator(".bl-run-bar [role=status]")).to_have_text(re.compile("Done|intervals"))
+
+
 def run(root, state="done"):
     root.locator("[data-action=run]").click()
     settle(root, state)

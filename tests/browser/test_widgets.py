@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 
 import banditlab
 from tests.browser.driving import (
+    await_curves,
     experiment_in,
     native_means,
     press,
     run,
     runtime_requests,
-    settle,
     shown_means,
 )
 
@@ -41,6 +41,8 @@ def carried(widget):
 
 
 def check_race(widget):
+    press(widget, "Run in the lab")
+    await_curves(widget)
     described = carried(widget)
     assert shown_means(widget) == native_means(described)
     assert widget.locator("[data-mark=line] path").count() == len(described["policies"])
@@ -48,6 +50,7 @@ def check_race(widget):
 
 
 def check_sweep(widget):
+    run(widget)
     axes = {axis["path"]: axis["values"] for axis in json.loads(widget.get_attribute("axes"))}
     cells = sorted(banditlab.sweep(carried(widget), axes).cells, key=lambda cell: cell["index"])
     shown = widget.locator("tr[data-at]").evaluate_all("rows => rows.map(row => Number(row.dataset.mean))")
@@ -72,6 +75,9 @@ def check_quirks(widget):
     expect(widget.get_by_text("these results are incomplete")).to_be_visible()
 
 
+CHECKS = {"bandit-widget": check_race, "bandit-sweep": check_sweep, "bandit-quirks": check_quirks}
+
+
 @pytest.mark.parametrize("path", PAGES)
 def test_widgets_download_nothing_until_pressed_then_give_the_native_numbers(page, base_url, path):
     requests = runtime_requests(page)
@@ -81,23 +87,19 @@ def test_widgets_download_nothing_until_pressed_then_give_the_native_numbers(pag
     assert widgets
     for widget in widgets:
         expect(widget).to_have_attribute("data-lab-state", "idle")
-        tag = widget.evaluate("element => element.localName")
-        if tag == "bandit-quirks":
-            check_quirks(widget)
-        else:
-            run(widget)
-            (check_race if tag == "bandit-widget" else check_sweep)(widget)
+        CHECKS[widget.evaluate("element => element.localName")](widget)
     assert len(requests) == len(set(requests)) > 0
 
 
 def test_a_toggle_races_the_2023_form_beside_the_corrected_one(page, base_url):
     page.goto(f"{base_url}methods/opse.html")
     widget = page.locator("bandit-widget[switches]").first
-    run(widget)
+    press(widget, "Run in the lab")
+    await_curves(widget)
     corrected = shown_means(widget)
 
     widget.get_by_label("Count every ask as a pull").check()
-    settle(widget)
+    await_curves(widget)
     both = shown_means(widget)
     assert both == native_means(carried(widget))
     assert both["opse"] == corrected["opse"]
@@ -106,26 +108,27 @@ def test_a_toggle_races_the_2023_form_beside_the_corrected_one(page, base_url):
         expect(widget.locator(place, has_text="2023 as submitted").first).to_be_visible()
 
     widget.get_by_label("The 2023 replay protocol").check()
-    settle(widget)
+    await_curves(widget)
     expect(widget.locator("tbody")).to_contain_text("2023 protocol")
 
     press(widget, "All off")
-    settle(widget)
+    await_curves(widget)
     assert shown_means(widget) == corrected
 
 
 def test_choosing_a_delay_runs_again_and_the_link_carries_it_into_the_lab(page, base_url):
     page.goto(f"{base_url}index.html")
     widget = page.locator("bandit-widget").first
-    run(widget)
+    press(widget, "Run in the lab")
+    await_curves(widget)
     before = shown_means(widget)
     widget.get_by_role("radio", checked=False).first.click()
-    settle(widget)
+    await_curves(widget)
     after = shown_means(widget)
     assert after != before
     assert after == native_means(carried(widget))
 
     widget.locator(".bl-run-bar a").click()
     lab = page.locator("bandit-lab")
-    settle(lab)
+    await_curves(lab)
     assert shown_means(lab) == after

@@ -8,7 +8,6 @@ import { Notice } from "../components/notice";
 import { Failure } from "../components/run-bar";
 import { download } from "../download";
 import { Choice } from "../forms/fields";
-import { fileName } from "../own-log/use-reading";
 import { call } from "../runtime";
 import { writeLink } from "../state/link";
 import { useCall } from "../state/query";
@@ -98,11 +97,8 @@ function FilePart({ session }: { session: Session }) {
     }
     input.value = "";
   }
-  async function save() {
-    const { source, ...rest } = session.experiment.value;
-    const named = source.kind === "file" ? { ...source, path: fileName(source.path) } : source;
-    download("experiment.json", JSON.stringify({ ...rest, source: named }, null, 2), "application/json");
-  }
+  const save = async () =>
+    download("experiment.json", JSON.stringify(session.experiment.value, null, 2), "application/json");
   return (
     <Part
       title="An experiment file"
