@@ -37,8 +37,9 @@ TWO_OUTCOMES = b"variant,click,purchase\n" + b"A,1,0\nA,1,1\nB,0,0\nB,1,0\n" * 5
 
 
 def messy_export():
+    arms = ["Café", MARKUP, "=1+1"]
     rows = [
-        f"{visit};{['Café', MARKUP, '=1+1'][visit % 3]};{'Won' if visit % 7 <= visit % 3 else 'lost'};{visit},50 €"
+        f"{visit};{arms[visit % 3]};{'Won' if visit % 7 <= visit % 3 else 'lost'};{visit},50 €"
         for visit in range(630)
     ]
     lines = ["Spring test", "", "ID; Variant ;Outcome;Revenue", *rows, ";;;", "Total;;;9,00 €"]
