@@ -85,7 +85,9 @@ def build_log(table: Table, plan: Plan, options: ReadOptions, name: str) -> Log:
 def _describe(table: Table, plan: Plan) -> str:
     uses = [
         f"{_ROLE_TITLES.get(role, role)} {listing([table.names[position]])}"
-        for role, position in sorted(plan.roles.items(), key=lambda item: item[0] not in ("arm", "reward"))
+        for role, position in sorted(
+            plan.roles.items(), key=lambda item: (item[0] != "arm", item[0] != "reward")
+        )
     ]
     if "outcome_column" in plan.roles and "reward" not in plan.roles:
         uses.append("reward 1 where there is an outcome time")

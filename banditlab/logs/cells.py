@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from banditlab.logs.limits import MAX_CELL_BYTES
@@ -58,9 +57,10 @@ class Block:
 
         ends = np.flatnonzero(boundary)
         starts = np.concatenate([[0], ends[:-1] + 1])
-        last = np.flatnonzero(line_end[ends])
+        last = np.flatnonzero(line_end.take(ends))
         self.offsets: Positions = starts[np.concatenate([[0], last[:-1] + 1])]
         """Where each row starts."""
+        self._initials = data.take(self.offsets)
         self.line_count = int(np.count_nonzero(line_end))
         self.lines: Positions = np.arange(len(last))
         """Each row's first line, from 0."""
@@ -91,8 +91,8 @@ class Block:
         return np.repeat(np.arange(len(runs)) % 2 == 1, runs)
 
     def starts_with(self, prefix: bytes) -> Mask:
-        found = np.ones(len(self.offsets), bool)
-        for place, byte in enumerate(prefix):
+        found: Mask = self._initials == prefix[0]
+        for place, byte in enumerate(prefix[1:] if found.any() else b"", 1):
             found &= self._padded[self.offsets + place] == byte
         return found
 
@@ -108,11 +108,13 @@ class Block:
     def column(self, position: int, rows: Positions | slice) -> tuple[Cells, NDArray[np.int32]]:
         """The `distinct` cells at one position in these rows; empty where a row is too short."""
         cells = np.minimum(self._first[rows] + position, len(self._starts) - 1)
-        starts = self._starts[cells]
-        sizes = np.minimum(self._ends[cells] - starts, MAX_CELL_BYTES)
+        starts = self._starts.take(cells)
+        sizes = np.minimum(self._ends.take(cells) - starts, MAX_CELL_BYTES)
         sizes[self.widths[rows] <= position] = 0
         width = max(-(-int(sizes.max(initial=0)) // 8), 1) * 8
-        words = sliding_window_view(self._padded, width).view(f"V{width}")[starts].view("<u8")
+        # Element n of this view is the `width` bytes that start at byte n.
+        windows = np.ndarray(len(self._text), f"V{width}", self._padded, strides=(1,))
+        words = windows[starts].view("<u8").reshape(len(starts), width // 8)
         for place, word in enumerate(words.T):
             word &= _FIRST_BYTES.take(sizes - 8 * place, mode="clip")
         values, codes = distinct(words.view(f"S{width}")[:, 0])

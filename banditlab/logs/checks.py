@@ -166,7 +166,7 @@ def _order(log: Log) -> Iterator[Finding]:
             "The propensities allow for this."
             if log.acceptance is not None
             else "An arm shown more in a good period looks better than it is. "
-            "Give the propensities, or use a period with a steady split."
+            "Use a period with a steady split, or propensities that follow the change."
         )
         yield Finding("allocation-drift", True, f"The split changes {over}", text)
     if rewards < ALARM:

@@ -48,4 +48,4 @@ def number_arms(texts: Sequence[str], codes: NDArray[Any]) -> tuple[tuple[str, .
     check_arms(len(distinct))
     labels = tuple(sorted(distinct, key=natural_key))
     position = {label: index for index, label in enumerate(labels)}
-    return labels, np.array([position.get(text, -1) for text in texts], np.int32)[codes]
+    return labels, np.array([position.get(text, -1) for text in texts], np.int32).take(codes)

@@ -79,11 +79,9 @@ def _fit(rows: list[list[str]], separator: str) -> float:
         return 0
     cells = [cell for row in split for cell in row]
     clean = sum(not re.search("[\t;|,]", cell) or _is_value(cell) for cell in cells) / len(cells)
-    known = [list(map(names.is_known, row)) for row in split[:_LATEST_HEADER]]
-    width = _usual_width(rows)
-    header_bonus = (
-        4 if any(all(row) and len(row) == width for row in known) else 1.4 if any(map(any, known)) else 1
-    )
+    width = min(_usual_width(rows), 50)
+    known = [list(map(names.is_known, row)) for row in split[:_LATEST_HEADER] if len(row) == width]
+    header_bonus = 4 if any(map(all, known)) else 1.4 if any(map(any, known)) else 1
     # Labels and dates hold spaces, so spaces have to win clearly.
     weight = 0.8 if separator == "space" else 1
     return len(split) / len(rows) * (0.05 + clean) * weight * header_bonus

@@ -37,13 +37,13 @@ class _Profile:
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell.lower() not in MISSING]
 
-    def _mostly(self, test: Callable[[str], bool]) -> bool:
+    def mostly(self, test: Callable[[str], bool]) -> bool:
         some = self.filled[:: len(self.filled) // 200 + 1]
         return sum(map(test, some)) > 0.6 * len(some)
 
     @cached_property
     def numeric(self) -> bool:
-        return self._mostly(is_number)
+        return self.mostly(is_number)
 
     @cached_property
     def binary(self) -> bool:
@@ -54,7 +54,7 @@ class _Profile:
 
     @cached_property
     def dated(self) -> bool:
-        return self._mostly(is_date)
+        return self.mostly(is_date)
 
     @cached_property
     def kinds(self) -> int:
@@ -79,6 +79,8 @@ class _Planner:
             return
         if self._is_wide():
             self.plan.arm_columns = self._measures()
+            if others := [name for at, name in enumerate(table.names) if at not in self.plan.arm_columns]:
+                self.plan.notes.append(f"Each column was taken as an arm, except {listing(others)}.")
             return
         for step in (self._propensity, self._timing, self._arm, self._reward, self._trials):
             self._attempt(step)
@@ -171,8 +173,8 @@ class _Planner:
             [self.table.names[at] for at in found or fallback or range(len(self.profiles))], "or"
         )
         advice = ""
-        if role == "arm" and len(self._measures()) == len(self.profiles):
-            advice = " If each column is an arm, set 'arm_columns' to all."
+        if role == "arm" and len(self._measures()) >= max(len(self.profiles) - 2, 2):
+            advice = " If each arm has a column of its own, set 'arm_columns' to their names, or to all."
         raise refusal(role, f"Which column {meaning}? Set '{role}' to {offered}.{advice}")
 
     def _arm(self) -> None:
@@ -271,7 +273,7 @@ class _Planner:
             )
 
     def _timing(self) -> None:
-        exposures = self._free(lambda p: names.is_exposure_time(p.name) and (p.dated or p.numeric))
+        exposures = self._free(lambda p: names.is_exposure_time(p.name) and p.mostly(_is_time))
         exposures = exposures or self._free(
             lambda p: p.dated and not (names.is_outcome_time(p.name) or names.is_known(p.name))
         )
@@ -281,7 +283,7 @@ class _Planner:
         delays = self._surest("delay", self._free(lambda p: p.numeric))
         if self._open("delay_column") and "outcome_column" not in self.roles and len(delays) == 1:
             self.roles["delay_column"] = delays[0]
-        outcomes = self._free(lambda p: names.is_outcome_time(p.name) and (p.dated or _counts_time(p)))
+        outcomes = self._free(lambda p: names.is_outcome_time(p.name) and p.mostly(_is_time))
         if self._open("outcome_column") and "time_column" in self.roles and "delay_column" not in self.roles:
             self._outcome(outcomes)
 
@@ -299,11 +301,9 @@ class _Planner:
             self._settle("outcome_column", outcomes, [], "holds the time of the outcome")
 
 
-def _counts_time(profile: _Profile) -> bool:
-    """Unix time, or a spreadsheet's count of days."""
-    return profile.numeric and all(
-        re.fullmatch(r"(4\d{4}|\d{10}|\d{13})([.,]\d*)?", cell) for cell in profile.filled[:20]
-    )
+def _is_time(cell: str) -> bool:
+    """A date, a spreadsheet's count of days, YYYYMMDD, or Unix time."""
+    return is_date(cell) or bool(re.fullmatch(r"(4\d{4}|20\d{6}|\d{10}(\d{3})*)([.,]\d*)?", cell))
 
 
 def _earns(cell: str) -> bool:

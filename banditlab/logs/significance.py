@@ -39,9 +39,12 @@ def equal_means(groups: NDArray[np.integer], values: Floats, weights: Floats | N
     variance = np.average(centred**2, weights=weights)
     if not np.ptp(values) or not variance:
         return 1.0
-    sums, squares = np.bincount(groups, weights * centred), np.bincount(groups, weights**2)
-    seen = squares > 0
-    return chi_square_tail(float((sums[seen] ** 2 / squares[seen]).sum() / variance), int(seen.sum()) - 1)
+    totals = np.bincount(groups, weights)
+    seen = totals > 0
+    means = np.bincount(groups, weights * centred)[seen] / totals[seen]
+    sizes = totals[seen] ** 2 / np.bincount(groups, weights**2)[seen]
+    between = sizes @ (means - np.average(means, weights=sizes)) ** 2
+    return chi_square_tail(float(between / variance), len(means) - 1)
 
 
 def changes_of_arm(arms: NDArray[np.int32], counts: NDArray[np.int64]) -> tuple[int, float]:

@@ -25,6 +25,13 @@ def distinct(cells: Cells) -> tuple[Cells, NDArray[np.int32]]:
     slot to another is listed again each time, which costs time but never changes a cell.
     """
     words = cells.astype(f"S{-(-cells.itemsize // 8) * 8}", copy=False)[:, None].view(np.uint64).T
+    if len(words) == 1 and words.max(initial=0) < 1 << 16:
+        # Cells of a byte or two, such as 0 and 1, can be their own slots.
+        short = words[0].astype(np.intp)
+        seen = np.bincount(short) > 0
+        return np.flatnonzero(seen).astype("<u8").view("S8"), (np.cumsum(seen, dtype=np.int32) - 1).take(
+            short
+        )
     hashed = np.zeros(len(cells), np.uint64)
     for word in words:
         hashed += word
@@ -34,14 +41,14 @@ def distinct(cells: Cells) -> tuple[Cells, NDArray[np.int32]]:
     rows = np.arange(len(cells))
     owners = np.empty(1 << _SLOT_BITS, np.intp)
     owners[slots] = rows
-    like = owners[slots]
+    like = owners.take(slots)
     for word in words:
-        lost = word[like] != word
+        lost = word.take(like) != word
         like[lost] = rows[lost]
     kept = np.flatnonzero(like == rows)
     codes = np.empty(len(cells), np.int32)
     codes[kept] = np.arange(len(kept))
-    return cells[kept], codes[like]
+    return cells[kept], codes.take(like)
 
 
 @dataclass(frozen=True)
@@ -69,15 +76,16 @@ class Column:
         return np.concatenate([convert(part) for part in self.parts])
 
     def where(self, test: Callable[[Cells], Mask]) -> Mask:
-        return self.each_value(test)[self.codes]
+        found = self.each_value(test)
+        return found.take(self.codes) if found.any() else np.zeros(len(self.codes), bool)
 
     def holds(self, text: str) -> Mask:
         return self.where(lambda cells: cells == text.encode(errors="replace"))
 
     def has_repeats(self) -> bool:
         """Whether over one row in a hundred surely repeats another. Repeats far apart may be missed."""
-        filled = self.codes[~self.holds("")]
-        return bool(np.count_nonzero(np.bincount(filled)) < 0.99 * len(filled))
+        values = sum(np.count_nonzero(part != b"") for part in self.parts)
+        return bool(values < 0.99 * np.count_nonzero(~self.holds("")))
 
     def value(self, code: int) -> str:
         for part in self.parts:
@@ -131,7 +139,7 @@ class Table:
     names: list[str]
     sample: list[list[str]]
     """For each column, its first cells and then cells from all through the file."""
-    read: Callable[[Sequence[int]], Rows]
+    reader: Callable[[Sequence[int]], Rows] | None
     format: str
     named: bool = True
     """False when the file has no header, and the names are made up."""
@@ -139,6 +147,12 @@ class Table:
     point_is_decimal: bool = True
     """False where 1.234 may well mean a thousand and more, as between semicolons."""
     notes: list[str] = field(default_factory=list)
+
+    def read(self, positions: Sequence[int]) -> Rows:
+        """Every row of these columns. It works once, so that the file's text can be freed."""
+        reader, self.reader = self.reader, None
+        assert reader is not None
+        return reader(positions)
 
 
 def spread_lines(text: bytes, pieces: int = 40, size: int = 1 << 11) -> list[bytes]:

@@ -100,8 +100,12 @@ def apply_window(timing: Timing, rewards: Floats, options: ReadOptions, sieve: S
     waits = np.fmin(waits, window)
     times = None if timing.times is None else timing.times[sieve.kept]
     rounds = np.floor(waits if timing.unit == "rounds" else _to_rounds(waits, times, options) + 1e-6)
+    median = np.median(rounds)
+    typical = (
+        f"{median:,.0f} rounds at the median" if median > 1 else "mostly too short to hold a policy back"
+    )
     sieve.notes.append(
-        f"The log's own delays are used: {np.median(rounds):,.0f} rounds at the median. "
+        f"The log's own delays are used: {typical}. "
         "An event with no outcome "
         f"reports after a conversion window of {_span(window, timing.unit)}"
         + ("." if options.window else ", the longest delay in the log. Set 'window' to change it.")

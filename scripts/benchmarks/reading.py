@@ -1,6 +1,7 @@
 """Reading a million-row CSV, against pandas.read_csv: python -m scripts.benchmarks.reading."""
 
 import tempfile
+import time
 import timeit
 from functools import partial
 from pathlib import Path
@@ -29,12 +30,12 @@ def exports(rows: int) -> dict[str, pd.DataFrame]:
 
 
 def time_both(frame: pd.DataFrame) -> dict[str, float]:
-    """The best of three readings by each."""
+    """Processor time, which other work disturbs less than the clock: the best of five readings by each."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.csv"
         frame.to_csv(path, index=False)
         return {
-            key: min(timeit.repeat(partial(read, path), number=1, repeat=3))
+            key: min(timeit.repeat(partial(read, path), timer=time.process_time, number=1, repeat=5))
             for key, read in (("ours_seconds", read_log), ("pandas_seconds", pd.read_csv))
         }
 

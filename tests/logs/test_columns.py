@@ -98,8 +98,9 @@ def test_two_currencies_are_refused():
         read("arm,revenue/A,$1/A,€2")
 
 
-def test_an_unlabelled_row_of_totals_is_left_out():
-    log = read("Ad 1,Ad 2/1,0/1,1/0,0/1,0/3,1")
+@pytest.mark.parametrize("separator", ",\t")
+def test_an_unlabelled_row_of_totals_is_left_out(separator):
+    log = read("Ad 1,Ad 2/1,0/1,1/0,0/1,0/3,1".replace(",", separator))
     assert summary(log) == {"Ad 1": (4, 0.75), "Ad 2": (4, 0.25)}
     assert log.left_out[0].lines.tolist() == [6]
 
