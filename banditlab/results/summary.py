@@ -66,14 +66,13 @@ def describe(source: object) -> Data:
     assert isinstance(source, Log)
     if source not in _described:
         rewards = source.rewards
-        binary = bool(((rewards == 0) | (rewards == 1)).all())
         _described[source] = Data(
             source.name,
             source.labels,
             source.weighted_means,
-            binary,
+            source.binary,
             source.lower_is_better,
-            (0.0 if rewards.min() >= 0 else -np.inf, 1.0 if binary else np.inf),
+            (0.0 if rewards.min() >= 0 else -np.inf, 1.0 if source.binary else np.inf),
             source.counts / len(source),
             float(rewards.mean()),
             arm_errors(source),
