@@ -27,9 +27,9 @@ def markdown_table(head: Iterable[str], rows: Iterable[Iterable[object]]) -> str
 
 def _parameters(name: str) -> str:
     return markdown_table(
-        ["Parameter", "Default", "Values", "Meaning"],
+        ["Parameter", "Default", "Meaning"],
         (
-            [f"`{one.name}`", "" if one.default is None else spell(one.default), one.allowed, one.help]
+            [f"`{one.name}`", "from the log" if one.default is None else spell(one.default), one.help]
             for one in catalogue()[name].parameters
         ),
     )

@@ -75,10 +75,4 @@ def ratios(river_rates: dict[str, float]) -> Iterator[Ratio]:
     yield from against_river(river_rates)
     yield from against_ourselves()
     yield from as_submitted()
-    read = reading.measure()
-    yield Ratio(
-        "Reading a million-row CSV",
-        read["ours_seconds"] / read["pandas_seconds"],
-        "× pandas' time",
-        at_most=3,
-    )
+    yield from reading.ratios()

@@ -1,8 +1,7 @@
-"""Reading a million-row CSV, against pandas.read_csv: python -m scripts.benchmarks.reading."""
+"""Reading a million-row CSV, against pandas.read_csv."""
 
 import tempfile
-import time
-import timeit
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from banditlab import read_log
+from scripts.benchmarks.timing import Ratio, best_times
 
 ROWS = 1_000_000
 
@@ -21,30 +21,18 @@ def exports(rows: int) -> dict[str, pd.DataFrame]:
     labels = np.array([f"variant {arm}" for arm in range(10)])[arms]
     users = rng.integers(10**8, size=rows)
     return {
-        "typical": pd.DataFrame(
+        "four columns": pd.DataFrame(
             {"user_id": users, "timestamp": times, "variant": labels, "converted": clicks}
         ),
-        "two columns": pd.DataFrame({"arm": arms, "reward": clicks}),
+        "two digits": pd.DataFrame({"arm": arms, "reward": clicks}),
         "revenue": pd.DataFrame({"variant": labels, "revenue": rng.lognormal(3, 1, rows).round(2)}),
     }
 
 
-def time_both(frame: pd.DataFrame) -> dict[str, float]:
-    """Processor time, which other work disturbs less than the clock: the best of five readings by each."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "log.csv"
-        frame.to_csv(path, index=False)
-        return {
-            key: min(timeit.repeat(partial(read, path), timer=time.process_time, number=1, repeat=5))
-            for key, read in (("ours_seconds", read_log), ("pandas_seconds", pd.read_csv))
-        }
-
-
-def measure() -> dict[str, float]:
-    return time_both(exports(ROWS)["typical"])
-
-
-if __name__ == "__main__":
+def ratios() -> Iterator[Ratio]:
     for name, frame in exports(ROWS).items():
-        ours, theirs = time_both(frame).values()
-        print(f"{name}: {ours:.2f} s against pandas' {theirs:.2f} s, {ours / theirs:.1f} times")
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "log.csv"
+            frame.to_csv(path, index=False)
+            ours, theirs = best_times(partial(read_log, path), partial(pd.read_csv, path))
+        yield Ratio(f"Reading a million rows: {name}", ours / theirs, "× pandas' time", at_most=3)

@@ -110,13 +110,10 @@ def quirks(executor: Executor) -> dict[str, str]:
     result = finish(QuirkCosts(), executor)
     groups = defaultdict(list)
     for row in result["rows"]:
-        changes = f"{row['on_alone']['change']:+z.3f} on, {row['off_alone']['change']:+z.3f} off"
-        groups[row["verdict"]].append(
-            f"{row['short']} `{row['switch']}`" + f" ({changes})" * (row["verdict"] != "costs nothing")
-        )
+        groups[row["verdict"]].append(f"{row['short']} `{row['switch']}`")
     titles = {
         "costs nothing": "Cost nothing",
-        "costs": "Cost the same either way",
+        "costs": "Cost, with or without the others",
         "helps": "Help",
         "interacts": "Interact",
     }
