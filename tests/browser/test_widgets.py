@@ -13,7 +13,6 @@ from tests.browser.driving import (
     experiment_in,
     native_means,
     press,
-    run,
     runtime_requests,
     shown_means,
 )
@@ -50,11 +49,15 @@ def check_race(widget):
 
 
 def check_sweep(widget):
-    run(widget)
-    axes = {axis["path"]: axis["values"] for axis in json.loads(widget.get_attribute("axes"))}
-    cells = sorted(banditlab.sweep(carried(widget), axes).cells, key=lambda cell: cell["index"])
-    shown = widget.locator("tr[data-at]").evaluate_all("rows => rows.map(row => Number(row.dataset.mean))")
-    assert shown == pytest.approx([cell["mean_reward"] for cell in cells], abs=1e-12)
+    """Whole sweeps have tests of their own, so this checks the cells that come first."""
+    (axis,) = json.loads(widget.get_attribute("axes"))
+    press(widget, "Run in the lab")
+    expect(widget.locator(f"tr[data-at='{axis['values'][1]}']").first).to_be_attached()
+    rows = widget.locator("tr[data-at]").evaluate_all("rows => rows.map(row => ({ ...row.dataset }))")
+    shown = {(int(row["index"]), float(row["at"])): float(row["mean"]) for row in rows}
+    cells = banditlab.sweep(carried(widget), {axis["path"]: sorted({at for _, at in shown})}).cells
+    truth = {(cell["index"], *cell["at"]): cell["mean_reward"] for cell in cells}
+    assert shown == pytest.approx({place: truth[place] for place in shown}, abs=1e-12)
 
 
 def changes(widget):
@@ -71,7 +74,7 @@ def check_quirks(widget):
     press(widget, "Stop")
     fresh = changes(widget)
     assert fresh
-    assert fresh == pytest.approx({switch: stored[switch] for switch in fresh}, abs=1e-4)
+    assert fresh == pytest.approx({switch: stored[switch] for switch in fresh}, abs=1e-4), "stale figure"
     expect(widget.get_by_text("these results are incomplete")).to_be_visible()
 
 
@@ -79,7 +82,10 @@ CHECKS = {"bandit-widget": check_race, "bandit-sweep": check_sweep, "bandit-quir
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_widgets_download_nothing_until_pressed_then_give_the_native_numbers(page, base_url, path):
+def test_widgets_download_nothing_until_pressed_then_give_the_native_numbers(
+    page, site, base_url, path, monkeypatch
+):
+    monkeypatch.chdir(site)  # Where the library finds the Open Bandit sample.
     requests = runtime_requests(page)
     page.goto(base_url + path, wait_until="networkidle")
     assert requests == []

@@ -62,7 +62,10 @@ export function Lab({ standard }: { standard: Experiment }) {
   function run() {
     if (showInvalidField(root.current)) return;
     if (view === "own-policy") session.enterOwnPolicy();
-    if (view === "own-log" || view === "share") session.view.value = "race";
+    if (view === "own-log" || view === "share") {
+      session.view.value = "race";
+      focusTab("race");
+    }
     session.run(sweeping);
   }
 

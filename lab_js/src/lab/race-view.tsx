@@ -8,6 +8,7 @@ import { Stage } from "../components/stage";
 import type { PolicyResult, RaceResult } from "../contract";
 import { change, count, decimal, fixed, percent, range, reward, signed } from "../format";
 import { SelectField } from "../forms/fields";
+import { inPageWords } from "../own-log/options";
 import { Invitation } from "../results/invitation";
 import { Curves, Pulls, type RaceProps } from "../results/race-charts";
 import { type Column, intervalNote, optional, RaceTable, ranked, scoreColumns } from "../results/race-table";
@@ -97,7 +98,9 @@ function Ranking({ session, experiment, race }: RaceProps & { session: Session }
       <small class="bl-muted">
         {intervalNote(race)}{" "}
         {compared &&
-          "Differences from the baseline are paired run by run; ≈ marks one that cannot be told from zero. Effect size is the difference over its standard deviation between runs."}
+          "Differences from the baseline are paired run by run. Effect size is the difference over its standard deviation between runs."}{" "}
+        {race.comparisons.some((pair) => pair.baseline === baseline.index && pair.distinct === false) &&
+          "≈ marks a difference that cannot be told from zero."}
       </small>
       <Fold summary="Feedback, spread and log use">
         <RaceTable
@@ -158,7 +161,7 @@ export function RaceView({ session, quiet }: { session: Session; quiet?: boolean
       {(shown) => (
         <>
           <p class="bl-headline">{shown.race.headline}</p>
-          <Warnings items={shown.race.warnings} />
+          <Warnings items={shown.race.warnings.map(inPageWords)} />
           <Curves
             {...shown}
             metric={session.metric.value}

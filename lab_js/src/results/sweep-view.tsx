@@ -35,7 +35,13 @@ function Numbers({ sweep, hasRegret }: { sweep: SweepResult; hasRegret: boolean 
             sweep.cells
               .filter((cell) => cell.index === index)
               .map(({ at, mean_reward, regret, status }) => (
-                <tr key={`${index} ${at}`} data-policy={name} data-at={at.join()} data-mean={mean_reward}>
+                <tr
+                  key={`${index} ${at}`}
+                  data-policy={name}
+                  data-index={index}
+                  data-at={at.join()}
+                  data-mean={mean_reward}
+                >
                   <th scope="row">
                     {label}{" "}
                     {status !== "complete" && <small class="bl-badge">{status.replace("-", " ")}</small>}
