@@ -71,7 +71,8 @@ def test_the_table_gives_intervals_and_paired_differences_from_the_chosen_baseli
     chart.locator("[data-mark=line] path").first.scroll_into_view_if_needed()
     end = chart.locator("[data-mark=line] path").first.evaluate(
         """path => {
-            const { x, y } = path.getPointAtLength(path.getTotalLength()).matrixTransform(path.getScreenCTM());
+            const end = path.getPointAtLength(path.getTotalLength());
+            const { x, y } = end.matrixTransform(path.getScreenCTM());
             return { x, y };
         }"""
     )
@@ -163,3 +164,14 @@ def test_after_stop_a_result_for_other_settings_is_marked_as_old(page, base_url)
     expect(lab).to_have_attribute("data-lab-state", "idle")
     run(lab)
     assert shown_means(lab.locator("[data-stale=false]")) == native_means(experiment("uniform", "dats"))
+
+
+def test_a_policy_that_stalls_is_labelled_and_ranked_last(page, base_url):
+    stalling = {"name": "ucb1", "protocol": "coursework"}
+    lab = open_lab(page, link(base_url, experiment(stalling, "ucb1", delays=[{"kind": "loss", "value": 1}])))
+    run(lab)
+    assert list(shown_means(lab).values())[1] is None
+    last = lab.locator("tr[data-policy]").last
+    expect(last).to_contain_text("stalled at round 0")
+    last.get_by_role("button").click()
+    expect(lab.get_by_text("This policy finished no round.")).to_be_visible()

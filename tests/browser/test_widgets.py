@@ -82,9 +82,7 @@ CHECKS = {"bandit-widget": check_race, "bandit-sweep": check_sweep, "bandit-quir
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_widgets_download_nothing_until_pressed_then_give_the_native_numbers(
-    page, site, base_url, path, monkeypatch
-):
+def test_widgets_wait_to_be_pressed_then_give_the_native_numbers(page, site, base_url, path, monkeypatch):
     monkeypatch.chdir(site)  # Where the library finds the Open Bandit sample.
     requests = runtime_requests(page)
     page.goto(base_url + path, wait_until="networkidle")

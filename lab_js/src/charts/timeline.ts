@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Inside } from "../contract";
-import { shorten } from "../format";
+import { count, shorten } from "../format";
 import type { Chart } from "./chart";
 
 /** The slider below the chart is inset by the same amounts. */
@@ -18,7 +18,7 @@ export function timelineChart(
   const step = Math.ceil(arms.length / LABELLED_ARMS);
   return {
     title: "The arm pulled at each round",
-    note: `Stronger colour is more often.${marked.length ? " Crosses are the events listed below." : ""}`,
+    note: `${stride > 1 ? `One round in ${count(stride)} is counted. ` : ""}${step > 1 ? `A row is ${step} arms. ` : ""}Stronger colour is more often.${marked.length ? " Crosses are the events listed below." : ""}`,
     legend: [],
     options: (width) => ({
       height: Math.min(arms.length, LABELLED_ARMS) * 12 + 52,

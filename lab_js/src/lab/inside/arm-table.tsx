@@ -140,7 +140,7 @@ export function ArmTable({ overview, frame, race }: { overview: Recording; frame
             ),
         )}
       </div>
-      <div class="bl-arms">
+      <div class="bl-beliefs">
         <Table label="Arms">
           <thead>
             <tr>
