@@ -89,6 +89,14 @@ class Entrant:
             1, min(_BATCH_RUNS, _BATCH_NUMBERS // self.memory, _BATCH_CELLS // len(self.events.labels))
         )
 
+    def size(self, runs: int) -> float:
+        """The work in this many runs, in rough nanoseconds of native time."""
+        arms, kind = len(self.events.labels), self.spec.kind
+        choice = 50 + 5 * arms if kind.plans_ahead else 3_000
+        if self.protocol == "coursework":
+            choice += arms * (4 * choice if kind.randomised else 50 + arms)
+        return self.rounds * (10_000 * math.ceil(runs / self.batch_size) + runs * choice)
+
     def start(self, runs: Counters, copies: Counters | None = None) -> Protocol:
         """These runs, ready for their first round."""
         policy = self.spec.build(replace(self.setting, runs=runs))

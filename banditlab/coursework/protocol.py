@@ -64,7 +64,7 @@ class CourseworkProtocol(Protocol):
                     return
                 if pages.steps().max() > last_step:
                     return
-                asks = min(2 * asks, most)
+                asks = min(max(2 * arms, tried // 3), most)
             if policy.randomised:
                 noise = pages.noise.take(pages.slots + passed, axis=0)
             passed += 1

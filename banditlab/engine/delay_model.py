@@ -70,7 +70,7 @@ class DelayModel:
                 table[event_class] += drawn
         return np.ascontiguousarray(table.transpose(1, 2, 0))
 
-    def pick(self, table: Floats, places: Indices, events: Indices) -> Floats:
+    def pick(self, table: np.ndarray, places: Indices, events: Indices) -> Floats:
         """The delays of `events`, given the flat places in `table` at which their classes start."""
         delays = table.ravel()[places if table.shape[2] == 1 else places + self.classes[events]]
         return delays if self.events.delays is None else delays + self.events.delays[events]

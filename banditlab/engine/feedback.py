@@ -64,16 +64,16 @@ class FeedbackQueue(Feedback):
         new_rounds[:] = self.start + self.offsets
         self.table = self.model.table(self.policy.setting.runs, self.start + self.offsets[:, 0])
         self.table += self.offsets[:, :, None]
-        self.new_due[:] = WINDOW if self.wait_for_event else np.minimum(self.table[:, :, 0], _LATER)
+        self.byte_table = np.minimum(self.table, _LATER).astype(np.uint8)
+        self.new_due[:] = WINDOW if self.wait_for_event else self.byte_table[:, :, 0]
 
     def post(self, cells: Indices, events: Indices) -> None:
         offset = self.policy.round - 1 - self.start
         self.new_cells[offset] = cells
         self.new_events[offset] = events
         if self.wait_for_event:
-            self.new_due[offset] = np.minimum(
-                self.model.pick(self.table, self.places[offset], events), _LATER
-            )
+            due = self.model.pick(self.byte_table, self.places[offset], events)
+            self.new_due[offset] = due if due.itemsize == 1 else np.minimum(due, _LATER)
         slots = (self.due == _BYTES[offset]).nonzero()[0]
         if len(slots):
             self.policy.learn(self.cells[slots], self.rewards[self.events[slots]], self.rounds[slots])

@@ -105,8 +105,12 @@ def _shows(changes: Floats) -> bool:
 
 def verdict(on: Floats, off: Floats) -> str:
     """A switch that acts alone gives back, when turned off, just what it took when turned on."""
-    if not (_shows(on) or _shows(off)):
+    gains = {gain.mean() > 0 for gain in (on, -off) if _shows(gain)}
+    if not gains:
         return "costs nothing"
-    if _shows(on + off) and abs((on + off).mean()) > max(abs(on.mean()), abs(off.mean())) / 2:
+    leftover = on + off
+    if len(gains) > 1 or (
+        _shows(leftover) and abs(leftover.mean()) > max(abs(on.mean()), abs(off.mean())) / 2
+    ):
         return "interacts"
-    return "costs" if (on - off).mean() < 0 else "helps"
+    return "helps" if gains.pop() else "costs"

@@ -46,11 +46,7 @@ class Race:
     def size(self) -> float:
         """The work in the race, in rough nanoseconds of native time."""
         runs = self.experiment.runs + 2 * COPIES * self.resamples
-        return sum(
-            entrant.rounds
-            * (10_000 * math.ceil(runs / entrant.batch_size) + runs * (50 + 5 * len(entrant.events.labels)))
-            for entrant in self.entrants
-        )
+        return sum(entrant.size(runs) for entrant in self.entrants)
 
     def _names(self, index: int, kind: str, rounds: int) -> list[str]:
         runs = self.experiment.runs if kind == "runs" else 2 * COPIES

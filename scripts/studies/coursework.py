@@ -113,7 +113,7 @@ def quirks(executor: Executor) -> dict[str, str]:
         groups[row["verdict"]].append(f"{row['short']} `{row['switch']}`")
     titles = {
         "costs nothing": "Cost nothing",
-        "costs": "Cost, with or without the others",
+        "costs": "Cost reward",
         "helps": "Help",
         "interacts": "Interact",
     }
