@@ -9,6 +9,7 @@ from typing import Any
 
 from banditlab.logs import margins, names, shapes
 from banditlab.logs.content import read_file, to_text
+from banditlab.logs.counts import from_counts
 from banditlab.logs.delimited import open_delimited
 from banditlab.logs.frames import open_frame
 from banditlab.logs.log import Log
@@ -51,7 +52,7 @@ def build_log(table: Table, plan: Plan, options: ReadOptions, name: str) -> Log:
     if plan.arm_columns:
         log = shapes.from_arm_columns([rows.columns[at] for at in plan.arm_columns], options, guess, sieve)
     elif "trials" in columns:
-        log = shapes.from_counts(columns, options, sieve)
+        log = from_counts(columns, options, sieve)
     else:
         log = shapes.from_events(columns, options, guess, sieve)
 

@@ -96,6 +96,18 @@ class Block:
             found &= self._padded[self.offsets + place] == byte
         return found
 
+    def swallowing_line(self, separator: str) -> int | None:
+        """The first line of a quoted cell that runs over whole rows, as two stray quotes make one do."""
+        spans = (
+            np.diff(self.lines, append=self.line_count) if self.line_count > len(self.lines) else np.empty(0)
+        )
+        for row in np.flatnonzero(spans > 2).tolist():
+            end = self.offsets[row + 1] if row + 1 < len(self.offsets) else len(self._text)
+            lines = self._text[self.offsets[row] : end].splitlines()
+            if all(line.count(separator.encode()) == self.widths[row] - 1 > 0 for line in lines):
+                return int(self.lines[row])
+        return None
+
     def filled_widths(self, rows: Positions) -> Positions:
         """The number of cells in these rows, less the empty ones at their ends."""
         sizes = self._ends - self._starts

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from banditlab.errors import LabError
 from banditlab.logs.cells import Block, blocks
 from banditlab.logs.layout import SEPARATORS, Layout, find_layout
 from banditlab.logs.limits import check_events
@@ -21,7 +22,7 @@ def open_delimited(text: bytes, options: ReadOptions) -> Table:
     opening, *later = spread_lines(text)
     layout = find_layout(opening, options)
     sampled = [opening[layout.body_offset :], b"".join(later)]
-    sample = _split(filter(None, sampled), layout, range(len(layout.names)))
+    sample = _split(filter(None, sampled), layout, range(len(layout.names)), whole=False)
     return Table(
         layout.names,
         [column.sample() for column in sample.columns.values()],
@@ -38,7 +39,7 @@ def _read(text: bytes, layout: Layout, positions: Sequence[int]) -> Rows:
     return rows
 
 
-def _split(pieces: Iterable[bytes], layout: Layout, positions: Sequence[int]) -> Rows:
+def _split(pieces: Iterable[bytes], layout: Layout, positions: Sequence[int], whole: bool = True) -> Rows:
     width = len(layout.names)
     columns: dict[int, list[tuple[Cells, NDArray[np.int32]]]] = {
         at: [distinct(encode([]))] for at in positions
@@ -49,6 +50,11 @@ def _split(pieces: Iterable[bytes], layout: Layout, positions: Sequence[int]) ->
     for piece in pieces:
         block = Block(piece, SEPARATORS[layout.separator])
         numbers = (block.lines + next_line).astype(np.int32)
+        if whole and (line := block.swallowing_line(SEPARATORS[layout.separator])) is not None:
+            raise LabError(
+                f"A quote on line {next_line + line} is not closed until several rows later. Remove it, or "
+                "close it."
+            )
         next_line += block.line_count
         good = np.ones(len(numbers), bool)
         for reason, faulty in _faults(block, width, layout.separator):

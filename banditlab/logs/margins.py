@@ -66,6 +66,12 @@ def drop_non_events(columns: dict[str, Column], sieve: Sieve) -> None:
     measure = columns.get("reward") or columns["outcome_column"]
     size = len(arm.codes)
     drop_totals(arm, sieve)
+    moved = (arm.holds(measure.name) | measure.holds(arm.name)) & sieve.kept
+    if np.count_nonzero(moved) == 1 and not is_number(measure.cell(row := int(moved.argmax()))):
+        raise LabError(
+            f"On {sieve.place(row)} the header comes again, with its columns in another order. "
+            "Give both parts of the file the same order."
+        )
     again = arm.holds(arm.name)
     if again.any():
         sieve.drop(again & measure.holds(measure.name), "the header again")

@@ -104,6 +104,13 @@ def is_person(name: str) -> bool:
     return bool(re.fullmatch(r"(user|visitor|customer|recipient|participant)[ _.-]?(id)?", name.lower()))
 
 
+def is_experiment(name: str) -> bool:
+    found = words(name)
+    return found == {"experiment"} or (
+        len(found) == 2 and bool(found & {"experiment", "test"} and found & {"id", "name", "key"})
+    )
+
+
 def is_money(name: str) -> bool:
     return bool(
         words(name) & {"revenue", "spend", "spending", "spent", "amount", "profit", "cost", "value", "umsatz"}

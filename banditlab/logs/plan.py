@@ -12,8 +12,8 @@ from banditlab.logs import names
 from banditlab.logs.numbers import FLAGS, is_number
 from banditlab.logs.options import NONE, ReadOptions, listing, refusal
 from banditlab.logs.spellings import MISSING
-from banditlab.logs.table import Table
-from banditlab.logs.times import is_date
+from banditlab.logs.table import Table, encode
+from banditlab.logs.times import is_date, is_never
 
 
 @dataclass
@@ -57,6 +57,14 @@ class _Profile:
         return self.mostly(is_date)
 
     @cached_property
+    def times(self) -> _Profile:
+        """The same column, with its stand-ins for "never" emptied."""
+        never = is_never(encode(self.cells))
+        return _Profile(
+            self.name, ["" if empty else cell for cell, empty in zip(self.cells, never, strict=True)]
+        )
+
+    @cached_property
     def kinds(self) -> int:
         return len(set(self.cells) - {""})
 
@@ -82,7 +90,14 @@ class _Planner:
             if others := [name for at, name in enumerate(table.names) if at not in self.plan.arm_columns]:
                 self.plan.notes.append(f"Each column was taken as an arm, except {listing(others)}.")
             return
-        for step in (self._propensity, self._timing, self._arm, self._reward, self._trials):
+        for step in (
+            self._propensity,
+            self._timing,
+            self._arm,
+            self._reward,
+            self._trials,
+            self._one_experiment,
+        ):
             self._attempt(step)
 
     def _attempt(self, step: Callable[[], None]) -> None:
@@ -255,6 +270,19 @@ class _Planner:
                 f"Each row counts as one event. If it stands for several, set 'trials' to {offered}."
             )
 
+    def _one_experiment(self) -> None:
+        if "arm" not in self.roles:
+            return
+        arm = self.profiles[self.roles["arm"]]
+        for at in self._free(lambda p: names.is_experiment(p.name) and p.repeats):
+            if len(set(zip(arm.cells, self.profiles[at].cells, strict=True))) > len(set(arm.cells)):
+                cause = f"By {listing([self.table.names[at]])}, the file holds several experiments"
+                if self._open("arm"):
+                    raise refusal(
+                        "arm", f"{cause}. Export one, or set 'arm' to {listing([arm.name])} to pool them."
+                    )
+                self.plan.notes.append(f"{cause}. They were pooled.")
+
     def _propensity(self) -> None:
         found = self._surest("propensity", self._free(lambda p: p.numeric))
         if not self._open("propensity") or not found:
@@ -283,7 +311,7 @@ class _Planner:
         delays = self._surest("delay", self._free(lambda p: p.numeric))
         if self._open("delay_column") and "outcome_column" not in self.roles and len(delays) == 1:
             self.roles["delay_column"] = delays[0]
-        outcomes = self._free(lambda p: names.is_outcome_time(p.name) and p.mostly(_is_time))
+        outcomes = self._free(lambda p: names.is_outcome_time(p.name) and p.times.mostly(_is_time))
         if self._open("outcome_column") and "time_column" in self.roles and "delay_column" not in self.roles:
             self._outcome(outcomes)
 
@@ -296,7 +324,7 @@ class _Planner:
             earned = [
                 cell.lower() not in MISSING and _earns(cell) for cell in self.profiles[rewards[0]].cells
             ]
-            outcomes = [at for at in outcomes if _agree(self.profiles[at].cells, earned)]
+            outcomes = [at for at in outcomes if _agree(self.profiles[at].times.cells, earned)]
         if len(outcomes) == 1 or (outcomes and not rewards):
             self._settle("outcome_column", outcomes, [], "holds the time of the outcome")
 

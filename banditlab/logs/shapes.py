@@ -1,4 +1,4 @@
-"""Turns the three shapes of table into events: a row for each event, counts, a column for each arm."""
+"""Turns a table with a row for each event, or a column for each arm, into events."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banditlab.errors import LabError
-from banditlab.logs import names
 from banditlab.logs.labels import number_arms
 from banditlab.logs.limits import check_arms, check_events
 from banditlab.logs.log import Log
-from banditlab.logs.margins import TOTALS_ROW, drop_non_events, drop_subtotals, mask_of
+from banditlab.logs.margins import TOTALS_ROW, drop_non_events, mask_of
 from banditlab.logs.numbers import parse_numbers
 from banditlab.logs.options import ReadOptions, listing, refusal
 from banditlab.logs.rewards import read_rewards, require_success, reward_values
@@ -22,7 +21,7 @@ from banditlab.logs.table import Cells, Column, decode
 from banditlab.logs.timing import apply_window, read_timing
 
 
-def _arm_labels(arm: Column, sieve: Sieve) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+def arm_labels(arm: Column, sieve: Sieve) -> tuple[tuple[str, ...], NDArray[np.int32]]:
     """Numbers the kept rows' arms, and refuses a column of IDs before turning it all into text."""
     codes = arm.codes[sieve.kept]
     used = mask_of(sum(map(len, arm.parts)), codes)
@@ -56,7 +55,7 @@ def from_events(columns: dict[str, Column], options: ReadOptions, guess: str | N
     left_out = sieve.finish()
     rewards = rewards[sieve.kept]
     log = Log(
-        *_arm_labels(columns["arm"], sieve),
+        *arm_labels(columns["arm"], sieve),
         rewards,
         None if chances is None else chances[sieve.kept],
         apply_window(timing, rewards, options, sieve),
@@ -70,57 +69,6 @@ def from_events(columns: dict[str, Column], options: ReadOptions, guess: str | N
             "and 'reward' to the column of successes. If the rows are single events, set 'trials' to none.",
         )
     return log
-
-
-def from_counts(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) -> Log:
-    for role in ("propensity", "outcome_column", "delay_column", "window"):
-        if (getattr(options, role) or "none").lower() != "none":
-            raise refusal(
-                role, f"A table of counts has no single events, so '{role}' cannot be used with it."
-            )
-    if "reward" not in columns:
-        raise refusal("reward", "A table of counts needs its successes. Set 'reward' to their column.")
-    drop_non_events(columns, sieve)
-    trials = parse_numbers(columns["trials"], options.decimal, guess="whole")
-    name = listing([columns["trials"].name])
-    sieve.drop(~(trials >= 0), f"the trials in {name} are not a count", columns["trials"])
-    failures = names.counts_failures(columns["trials"].name)
-    sieve.drop((trials == 0) & (not failures), "no trials")
-    successes = read_rewards(columns["reward"], options, "whole", sieve)
-    if failures:
-        trials += successes
-        sieve.drop(trials == 0, "no trials")
-    drop_subtotals(columns["arm"], trials, sieve)
-    left_out = sieve.finish()
-    labels, arms = _arm_labels(columns["arm"], sieve)
-    trials, successes = trials[sieve.kept], successes[sieve.kept]
-    if options.success or _is_frequency_table(arms, successes):
-        successes = successes * trials
-        sieve.notes.append(f"Each row was taken as {name} events with that row's outcome.")
-    wrong = (successes < 0) | (successes > trials) | (successes % 1 != 0) | (trials % 1 != 0)
-    if wrong.any():
-        at = int(np.argmax(wrong))
-        raise refusal(
-            "trials",
-            f"On {sieve.place(int(np.flatnonzero(sieve.kept)[at]))}, {successes[at]:g} in "
-            f"{listing([columns['reward'].name])} is not a count of successes out of "
-            f"{trials[at]:g} in {name}. "
-            "A table of counts needs whole successes, not rates or revenue. "
-            "If each row is one event, set 'trials' to none.",
-        )
-    check_events(trials.sum())
-    outcomes = np.column_stack([np.bincount(arms, trials - successes), np.bincount(arms, successes)])
-    events = np.repeat(np.arange(outcomes.size, dtype=np.int32), outcomes.ravel().astype(np.intp))
-    # Counts have no order, and one arm after another would ruin a replay in logged order.
-    np.random.default_rng(0).shuffle(events)
-    return Log(labels, events // 2, (events % 2).astype(np.float64), ordered=False, left_out=left_out)
-
-
-def _is_frequency_table(arms: NDArray[np.int32], outcomes: NDArray[np.float64]) -> bool:
-    """One row for an arm's successes and one for its failures."""
-    if not np.isin(outcomes, (0, 1)).all():
-        return False
-    return bool(np.bincount(2 * arms + outcomes.astype(np.int32)).max() == 1 and np.bincount(arms).max() == 2)
 
 
 def from_arm_columns(columns: list[Column], options: ReadOptions, guess: str | None, sieve: Sieve) -> Log:

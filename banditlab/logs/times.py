@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banditlab.logs.options import listing, refusal
-from banditlab.logs.spellings import Letters, by_spelling, pattern_of, whole_numbers
-from banditlab.logs.table import Cells, Column
+from banditlab.logs.spellings import Letters, by_spelling, is_missing, pattern_of, whole_numbers
+from banditlab.logs.table import Cells, Column, Mask
 
 DAY = 86_400
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -39,6 +39,15 @@ def _spelling(pattern: str) -> re.Match[str] | None:
 
 def is_date(text: str) -> bool:
     return _spelling(pattern_of(text)) is not None
+
+
+def is_never(cells: Cells) -> Mask:
+    """Missing, or what databases write for a time that never came."""
+    dates = [
+        np.strings.startswith(cells, date)
+        for date in (b"0000-00-00", b"0001-01-01", b"1970-01-01", b"9999-12-31")
+    ]
+    return np.logical_or.reduce([is_missing(cells), np.isin(cells, [b"0", b"0.0", b"-1"]), *dates])
 
 
 def _evaluate(match: re.Match[str], digits: Letters) -> list[NDArray[np.float64]]:

@@ -15,7 +15,7 @@ from banditlab.logs.options import ReadOptions, listing, refusal
 from banditlab.logs.sieve import Sieve
 from banditlab.logs.spellings import is_missing
 from banditlab.logs.table import Column
-from banditlab.logs.times import DAY, parse_times
+from banditlab.logs.times import DAY, is_never, parse_times
 
 Floats = NDArray[np.float64]
 _SECONDS = {"weeks": 7 * DAY, "days": DAY, "hours": 3600, "minutes": 60, "seconds": 1}
@@ -40,10 +40,7 @@ def read_timing(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
             )
         times, ends = parse_times([shown, outcome], options.date_order)
         sieve.drop(np.isnan(times), f"the time in {listing([shown.name])} cannot be read", shown)
-        unreadable = np.isnan(ends) & ~outcome.where(is_missing)
-        sieve.drop(unreadable, f"the time in {listing([outcome.name])} cannot be read", outcome)
-        sieve.drop(ends < times, "the outcome comes before the arm was shown", outcome)
-        return Timing(times, ends - times)
+        return Timing(times, _outcome_waits(outcome, ends - times, columns.get("reward"), sieve))
 
     known = _times_if_readable(shown, options, needed=bool(delay)) if shown else None
     if not delay:
@@ -68,6 +65,31 @@ def read_timing(columns: dict[str, Column], options: ReadOptions, sieve: Sieve) 
     if shown and known is not None and not options.events_per_day:
         sieve.drop(np.isnan(known), f"the time in {listing([shown.name])} cannot be read", shown)
     return Timing(known, waits * _SECONDS[unit])
+
+
+def _outcome_waits(outcome: Column, waits: Floats, reward: Column | None, sieve: Sieve) -> Floats:
+    """Only rewarded rows have an outcome time, so leaving out the odd ones would lower every mean."""
+    name, never = listing([outcome.name]), outcome.where(is_never)
+    unreadable = np.isnan(waits) & ~never & sieve.kept
+    if unreadable.any() and (reward is None or reward is outcome):
+        row = int(unreadable.argmax())
+        raise LabError(
+            f"On {sieve.place(row)}, {listing([outcome.cell(row)])} in {name} is not a time, so the reward "
+            f"is unknown ({unreadable.sum():,} in all). Mend such cells, or empty them if there was no "
+            "outcome."
+        )
+    if unreadable.any():
+        sieve.notes.append(
+            f"{unreadable.sum():,} of the times in {name} cannot be read. Those events report when the "
+            "window closes."
+        )
+    waits[never] = np.nan
+    if (early := (waits < 0) & sieve.kept).any():
+        sieve.notes.append(
+            f"{early.sum():,} of the times in {name} come before the arm was shown, as with dates that have "
+            "no time of day, or another time zone. Those events count, with no delay."
+        )
+    return np.maximum(waits, 0)
 
 
 def _times_if_readable(column: Column, options: ReadOptions, needed: bool) -> Floats | None:

@@ -67,3 +67,24 @@ def test_a_delay_in_days_needs_the_traffic():
     with pytest.raises(LabError, match="events_per_day"):
         read_log(data, delay_column="days")
     assert read_log(data, delay_column="days", events_per_day=10).delays.tolist() == [20, 20, 5]
+
+
+@pytest.mark.parametrize("never", ["", "0", "1970-01-01 00:00:00", "9999-12-31"])
+def test_a_stand_in_for_never_is_no_outcome(never):
+    rows = [
+        f"{'AB'[n % 2]},{1700000000 + 60 * n},{1700000060 + 60 * n if n < 2 else never}" for n in range(8)
+    ]
+    log = read_log("\n".join(["variant,shown_at,clicked_at", *rows]).encode())
+    assert log.rewards.tolist() == [1, 1, 0, 0, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("odd", ["2024-03-01", "2024-03-01 09:00", "soon"])
+def test_an_odd_outcome_time_does_not_lose_the_conversion(odd):
+    rows = [
+        f"A,2024-03-01 10:00,1,{odd}",
+        *["A,2024-03-02 10:00,1,2024-03-03 10:00"] * 3,
+        "B,2024-03-04 10:00,0,",
+    ]
+    log = read_log("\n".join(["variant,shown_at,converted,converted_at", *rows]).encode())
+    assert (log.rewards.tolist(), log.left_out) == ([1, 1, 1, 1, 0], ())
+    assert any("1 of the times" in note for note in log.notes)
