@@ -90,7 +90,7 @@ _FILLERS: dict[str, Callable[[str], str]] = {
     "policies": _policies,
     "delays": _delays,
     "commands": _commands,
-    "template": lambda _: TEMPLATE.rstrip(),
+    "template": lambda _: f"```python\n{TEMPLATE}```",
     "figure": lambda name: (FIGURES / name).read_text(encoding="utf-8").strip(),
 }
 

@@ -204,7 +204,10 @@ export interface QuirkResult {
 export interface Jobs {
   race: { job: { experiment: Experiment }; result: RaceResult };
   sweep: { job: { experiment: Experiment; axes: Axis[] }; result: SweepResult };
-  quirks: { job: { policies?: string[]; rounds?: number; runs?: number; seed?: number }; result: QuirkResult };
+  quirks: {
+    job: { policies?: string[]; rounds?: number; runs?: number; seed?: number };
+    result: QuirkResult;
+  };
 }
 export type Job = { [Kind in keyof Jobs]: { kind: Kind } & Jobs[Kind]["job"] }[keyof Jobs];
 
@@ -266,7 +269,14 @@ export interface Calls {
   check: { request: { experiment: unknown }; response: Experiment };
   /** `rounds` is the policy's `rounds` in the race result. `run` counts from 0. */
   inside: {
-    request: { experiment: Experiment; policy: number; run: number; rounds: number; start?: number; stop?: number };
+    request: {
+      experiment: Experiment;
+      policy: number;
+      run: number;
+      rounds: number;
+      start?: number;
+      stop?: number;
+    };
     response: Inside;
   };
   /** The share of feedback that has arrived, for each kind of event that the delays tell apart. */
