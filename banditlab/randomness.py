@@ -64,7 +64,7 @@ def _extend(key: NDArray[np.uint64], part: ArrayLike) -> NDArray[np.uint64]:
 
 def generator(*address: int) -> np.random.Generator:
     """A numpy generator for one address."""
-    return np.random.Generator(np.random.SFC64([int(part) for part in address]))
+    return np.random.Generator(np.random.SFC64(np.array(address, np.uint32)))
 
 
 @lru_cache(maxsize=4)
@@ -85,7 +85,7 @@ class Draws:
 
     @staticmethod
     def block_length(arms: int) -> int:
-        return max(8, 4096 // arms)
+        return max(8, 8192 // arms)
 
     def uniform(self, purpose: Purpose = Purpose.CHOICE) -> Floats:
         """One number for each choice."""

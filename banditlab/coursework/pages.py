@@ -10,7 +10,7 @@ from banditlab.policies import Policy
 from banditlab.randomness import Draws
 
 _NEVER = 2.0**40
-_BLOCKS_PER_PAGE = 4
+_BLOCKS_PER_PAGE = 2
 
 
 class Pages:

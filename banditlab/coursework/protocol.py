@@ -37,6 +37,7 @@ class CourseworkProtocol(Protocol):
         columns, offsets = np.arange(runs, dtype=np.intp), np.arange(pages.length, dtype=np.intp)[:, None]
         most = pages.length if policy.plans_ahead else 1
         last_step = len(self.source.events) if self.ends_with_log else np.inf
+        can_stall = self.silent.any()
         everyone, by_round = np.ones(runs, dtype=bool), self.noises()
         while True:
             if not policy.randomised:
@@ -58,11 +59,12 @@ class CourseworkProtocol(Protocol):
                 policy.was_asked(answers, passed)
                 pages.slots += passed
                 tried += asks
-                futile += self.silent[answers].sum(0) * (asks // len(answers))
-                if (waiting & (futile >= max(self.patience, _HOPELESS * tried))).any():
-                    self.ending = "stalled"
-                    return
-                if pages.steps().max() > last_step:
+                if can_stall:
+                    futile += self.silent[answers].sum(0) * (asks // len(answers))
+                    if (waiting & (futile >= max(self.patience, _HOPELESS * tried))).any():
+                        self.ending = "stalled"
+                        return
+                if tried > pages.length and pages.steps().max() > last_step:
                     return
                 asks = min(max(2 * arms, tried // 3), most)
             if policy.randomised:

@@ -85,13 +85,13 @@ def _lay_out(log: Log, seed: int, shuffle: bool) -> Events:
     if shuffle:
         generator(seed, Purpose.SHUFFLE).shuffle(rows)
     places = _by_arm(log, rows)
-    rows = rows[places]
+    rows, sizes = rows[places], log.usable_counts.astype(np.intp)
     return Events(
         log.labels,
-        log.arms[rows].astype(np.intp),
+        np.repeat(np.arange(len(sizes), dtype=np.intp), sizes),
         log.rewards[rows],
         Scale.of(log.rewards, log.lower_is_better),
-        np.bincount(log.arms[rows]),
+        sizes,
         places,
         None if log.delays is None else log.delays[rows],
     )

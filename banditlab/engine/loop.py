@@ -43,7 +43,7 @@ def play(protocol: Protocol, rounds: int, watch: Callable[[Floats], None] | None
                 review()
         if not played:
             return
-        events = np.array(played)
+        events = np.concatenate(played).reshape(len(played), -1)
         arms = protocol.source.events.arms[events]
         delays, used = feedback.close(events), protocol.used(arms)
         valid = len(played)

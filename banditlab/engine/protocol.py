@@ -41,11 +41,12 @@ class Protocol:
 
     def matches(self) -> Iterator[Match]:
         choose, first_cells = self.policy.choose, self.policy.first_cells
-        take, in_copy = self.source.take, self.source.in_copy
+        take, in_copy, original = self.source.take, self.source.in_copy, self.source.copy_keys is None
+        alone = len(first_cells) == 1
         for noise in self.noises():
             arms = choose(noise)
-            cells = arms + first_cells
-            yield cells, in_copy(take(arms, cells)), noise
+            cells = arms if alone else arms + first_cells
+            yield cells, take(arms, cells) if original else in_copy(take(arms, cells)), noise
 
     def used(self, arms: Indices) -> Floats | None:
         """The share of the log read after each of the latest rounds."""

@@ -117,7 +117,7 @@ class Logged(Source):
         return self.event_at[found]
 
     def read(self, column: int, steps: Counters) -> Indices:
-        return self.events.by_place[steps % self.length]
+        return self.events.by_place.take(steps % self.length)
 
     def used(self, arms: Indices) -> Floats:
         shares = np.array(self.rows_read[1:]) / self.length

@@ -106,7 +106,8 @@ class Policy:
     @classmethod
     def memory(cls, setting: Setting) -> int:
         """Roughly how many numbers one run holds at a time. Batches are sized by it."""
-        return 8 * Draws.block_length(len(setting.labels)) * len(setting.labels)
+        blocks = 4 if setting.asked_at_every_event else 2
+        return blocks * Draws.block_length(len(setting.labels)) * len(setting.labels)
 
     def perceive(self, rewards: Floats) -> Floats:
         """The log's rewards as this policy wants to be told them."""

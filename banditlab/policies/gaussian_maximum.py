@@ -7,8 +7,8 @@ import numpy as np
 
 from banditlab.arrays import Floats
 
-_REACH = 3.5
-"""Standard deviations covered on each side."""
+_REACH = 3.501
+"""Standard deviations covered on each side. Off the table's edges, where platforms round differently."""
 _GRID = (np.linspace(0, 1, 16) ** 1.75)[:, None]
 """Denser at the low end, where a well-known leader's narrow distribution lies."""
 _STEPS_PER_SD = 512

@@ -67,7 +67,9 @@ class ThompsonSampling(Policy):
 
     def scores(self, noise: Floats) -> Floats:
         mean, variance = self.posterior()
-        return mean + self.spread(variance) * noise
+        draws = self.spread(variance) * noise
+        draws += mean
+        return draws
 
     def inside(self, noise: Floats) -> dict[str, View]:
         mean, variance = self.posterior()

@@ -32,7 +32,9 @@ class UCB1(Policy):
 
     def upper(self) -> Floats:
         counts = self.counts()
-        return self.sums / counts + np.sqrt(self.c * math.log(self.round + 1) / counts)
+        upper = np.sqrt(self.c * math.log(self.round + 1) / counts)
+        upper += self.sums / counts
+        return upper
 
     def scores(self, noise: Floats) -> Floats:
         return self.unheard_first(self.upper()) + noise

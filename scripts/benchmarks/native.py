@@ -38,7 +38,7 @@ def against_river(river_rates: dict[str, float]) -> Iterator[Ratio]:
     for policy, targets in RIVER_TARGETS.items():
         matched = river_replay(policy)
         theirs, *ours = best_times(
-            partial(river_replay, policy), *(replay(policy, runs=runs) for runs in targets), repeats=4
+            partial(river_replay, policy), *(replay(policy, runs=runs) for runs in targets), repeats=7
         )
         river_rates[policy] = matched / theirs
         for (runs, target), seconds in zip(targets.items(), ours, strict=True):
@@ -64,7 +64,7 @@ def against_ourselves() -> Iterator[Ratio]:
 def as_submitted() -> Iterator[Ratio]:
     for form in (f"{name}@2023" for name in catalogue() if switches_of(name)):
         plain, ours = best_times(
-            partial(plain_coursework, form, ROUNDS), replay(form, protocol="coursework"), repeats=2
+            partial(plain_coursework, form, ROUNDS), replay(form, protocol="coursework"), repeats=3
         )
         yield Ratio(
             f"`{form}`, 2023 protocol", RUNS * plain / ours, "× a per-event loop's speed", at_least=10
