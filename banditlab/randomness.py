@@ -87,11 +87,14 @@ class Draws:
     def block_length(arms: int) -> int:
         return max(8, 8192 // arms)
 
+    def choices(self) -> Counters:
+        """Their numbers, from 0. For a policy that is asked once a round, these are the rounds."""
+        length = self.block_length(self.arms)
+        return np.arange(length, dtype=np.int64) + self.block * length
+
     def uniform(self, purpose: Purpose = Purpose.CHOICE) -> Floats:
         """One number for each choice."""
-        length = self.block_length(self.arms)
-        choices = np.arange(length, dtype=np.int64) + self.block * length
-        return uniform(keys(self.seed, purpose, self.runs), choices[:, None])
+        return uniform(keys(self.seed, purpose, self.runs), self.choices()[:, None])
 
     def arm(self) -> Indices:
         """A uniformly random arm for each choice."""

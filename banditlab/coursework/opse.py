@@ -23,11 +23,8 @@ class CountsEveryAsk(OptimisticPessimisticElimination):
         per_match = setting.events_per_match
         self.events_per_match = np.full(self.arms, float(self.arms)) if per_match is None else per_match
 
-    def turns(self) -> Floats:
+    def counted_pulls(self) -> Floats:
         return self.asks
-
-    def scores(self, noise: Floats) -> Floats:
-        return noise - (self.pulls + self.handicap)
 
     def pulled(self, cells: Indices) -> None:
         super().pulled(cells)

@@ -45,7 +45,7 @@ class UnloggedArmZero(SuccessiveElimination):
 
 @switch("least_feedback", "Pull the least heard arm")
 class LeastFeedback(SuccessiveElimination):
-    """It pulls the active arm with the least feedback, not the fewest pulls, so it waits on a silent arm."""
+    """It pulls the active arm with the least feedback, not each in turn, so it waits on a silent arm."""
 
-    def turns(self) -> Floats:
-        return self.received
+    def scores(self, noise: Floats) -> Floats:
+        return noise - np.where(self.active, self.received, np.inf)

@@ -87,7 +87,7 @@ class Shuffled(Source):
 
     def used(self, arms: Indices) -> Floats:
         # Finding one of an arm's N events takes 1/N of the log, on average.
-        shares = self.share + (1 / self.sizes[arms]).cumsum(0)
+        shares = self.share + (1 / self.sizes)[arms].cumsum(0)
         self.share = shares[-1]
         return shares
 

@@ -83,6 +83,7 @@ class Policy:
             self.received.ravel(),
             self.sums.ravel(),
         )
+        self._ones = np.ones(self.shape[0])
         self._uncounted: list[Indices] = []
         self.all_heard = False
         self.review_every = min(self.arms, 16)
@@ -98,7 +99,7 @@ class Policy:
 
     def _count_pulls(self) -> None:
         if len(self._uncounted) == 1:
-            self._pulls[self._uncounted[0]] = self._pulls[self._uncounted[0]] + _ONE
+            self._pulls[self._uncounted[0]] = self._pulls[self._uncounted[0]] + self._ones
         else:
             np.add.at(self._pulls, np.concatenate(self._uncounted), _ONE)
         self._uncounted.clear()
@@ -148,7 +149,7 @@ class Policy:
         With a single round, every run has one piece, in order. Otherwise a cell may come several times.
         """
         if isinstance(rounds, int):
-            self._received[cells] = self._received[cells] + _ONE
+            self._received[cells] = self._received[cells] + self._ones
             self._sums[cells] = self._sums[cells] + rewards
         else:
             np.add.at(self._received, cells, _ONE)
@@ -164,9 +165,9 @@ class Policy:
     def means(self) -> Floats:
         return self.sums / self.counts()
 
-    def unheard_first(self, scores: Floats) -> Floats:
+    def unheard_first(self, scores: Floats, ties: Floats | float = 0.0) -> Floats:
         """Put arms without feedback above all others, the least pulled on top, so that they take turns."""
-        return scores if self.all_heard else np.where(self.received, scores, 100 - 1e-6 * self.pulls)
+        return scores if self.all_heard else np.where(self.received, scores, 100 - 1e-6 * self.pulls + ties)
 
     def if_heard(self, values: Floats) -> Floats:
         return np.where(self.received > 0, values, np.nan)

@@ -16,7 +16,10 @@ class OptimisticPessimisticElimination(SuccessiveElimination):
     colour = "#7d3fff"
     rank = 3
 
+    def counted_pulls(self) -> Floats:
+        return self.pulls
+
     def bounds(self) -> tuple[Floats, Floats]:
-        pulls = np.maximum(self.turns(), 1.0)
+        pulls = np.maximum(self.counted_pulls(), 1.0)
         radius = np.sqrt(self.radius_squared / pulls)
         return self.sums / pulls - radius, (self.sums + (pulls - self.received)) / pulls + radius

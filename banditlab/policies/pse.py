@@ -45,14 +45,13 @@ class PhasedSuccessiveElimination(SuccessiveElimination):
         self.target[runs] = self.quota(self.phase[runs])[:, None] + (
             0 if self.counts_total else self.received[runs]
         )
-        # Turns start afresh, or an arm that needed many pulls would sit out the next phase's start.
-        self.handicap[runs] = np.where(self.active[runs], -self.pulls[runs], np.inf)
+        self.turns[runs] = np.where(self.active[runs], 0, np.inf)
 
     def review(self) -> None:
         super().review()
-        self.handicap[self.received >= self.target] = np.inf
-        finished = self.handicap.min(1) == np.inf
-        if finished.any():
+        self.turns[self.received >= self.target] = np.inf
+        finished = np.isinf(self._turns[self.turns.argmin(1) + self.first_cells])
+        if np.count_nonzero(finished):
             self.start_phase(finished)
             if self.remarks is not None:
                 self.remarks += [
@@ -65,6 +64,6 @@ class PhasedSuccessiveElimination(SuccessiveElimination):
             "phase": View("Phase", self.phase),
             "needed": View(
                 "Feedback still needed in this phase",
-                np.where(self.handicap < np.inf, np.ceil(self.target - self.received).clip(0), 0),
+                np.where(self.turns < np.inf, np.ceil(self.target - self.received).clip(0), 0),
             ),
         }

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from banditlab.arrays import Flags, Floats
+from banditlab.arrays import Flags, Floats, Indices
 from banditlab.parameters import Parameter
 from banditlab.policies.base import Remark, Setting, View
 from banditlab.policies.elimination import Eliminating
@@ -42,17 +42,19 @@ class SuccessiveElimination(Eliminating):
         super().__init__(setting)
         self.log_horizon = math.log(max(setting.horizon, 2))
         self.radius_squared = 2 * self.log_horizon if radius == "wide" else 2.0
-        self.handicap = np.zeros(self.shape)
-        """Added to an arm's turns; infinite for one that is not to be pulled."""
+        self.turns = np.zeros(self.shape)
+        """When each arm was last pulled: the earliest goes next. Infinite for one that is not to be pulled."""
+        self._turns = self.turns.ravel()
 
     def noise(self, draws: Draws) -> Floats:
         return draws.ties(scale=0.5)
 
-    def turns(self) -> Floats:
-        return self.pulls
-
     def scores(self, noise: Floats) -> Floats:
-        return noise - (self.turns() + self.handicap)
+        return noise - self.turns
+
+    def pulled(self, cells: Indices) -> None:
+        super().pulled(cells)
+        self._turns[cells] = float(self.round)
 
     def bounds(self) -> tuple[Floats, Floats]:
         # With no feedback the radius exceeds 1, so such an arm neither drops nor is dropped.
@@ -61,16 +63,17 @@ class SuccessiveElimination(Eliminating):
 
     def review(self) -> None:
         lower, upper = self.bounds()
-        lower[~self.active] = -np.inf
-        beaten = self.active & (upper < lower.max(1, keepdims=True))
-        if beaten.any():
+        lower = np.where(self.active, lower, -np.inf)
+        # argmax is several times quicker than max along short rows.
+        beaten = self.active & (upper < lower.ravel()[lower.argmax(1) + self.first_cells, None])
+        if np.count_nonzero(beaten):
             self.drop(beaten)
             if self.remarks is not None:
                 self.remarks += self.explain(beaten, lower, upper)
 
     def drop(self, beaten: Flags) -> None:
         self.active[beaten] = False
-        self.handicap[beaten] = np.inf
+        self.turns[beaten] = np.inf
 
     def explain(self, beaten: Flags, lower: Floats, upper: Floats) -> list[Remark]:
         labels, leaders = self.setting.labels, lower.argmax(1)

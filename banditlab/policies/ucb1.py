@@ -1,12 +1,11 @@
 """UCB1 (Auer, Cesa-Bianchi and Fischer, 2002)."""
 
-import math
-
 import numpy as np
 
 from banditlab.arrays import Floats
 from banditlab.parameters import Parameter
 from banditlab.policies.base import Policy, Setting, View
+from banditlab.randomness import Draws
 
 
 class UCB1(Policy):
@@ -30,16 +29,19 @@ class UCB1(Policy):
         super().__init__(setting)
         self.c = c
 
-    def upper(self) -> Floats:
-        counts = self.counts()
-        upper = np.sqrt(self.c * math.log(self.round + 1) / counts)
-        upper += self.sums / counts
-        return upper
+    def noise(self, draws: Draws) -> Floats:
+        """c ln t, with a trace of noise that breaks ties. One array for both saves a step a round."""
+        noise = draws.ties(scale=1e-8)
+        noise += self.c * np.log(draws.choices() + 1.0)[:, None, None]
+        return noise
 
     def scores(self, noise: Floats) -> Floats:
-        return self.unheard_first(self.upper()) + noise
+        counts = self.counts()
+        upper = np.sqrt(noise / counts)
+        upper += self.sums / counts
+        return self.unheard_first(upper, noise)
 
     def inside(self, noise: Floats) -> dict[str, View]:
         return super().inside(noise) | {
-            "upper": View("Mean plus bonus", self.if_heard(self.upper()), is_reward=True)
+            "upper": View("Mean plus bonus", self.if_heard(self.scores(noise)), is_reward=True)
         }

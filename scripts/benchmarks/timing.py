@@ -36,9 +36,9 @@ class Ratio:
             else f"{self.value:.1f}"
         )
         if self.at_least is not None:
-            target, met = f"at least {self.at_least:.3g}", self.value >= self.at_least
+            target, met = f"at least {self.at_least:.4g}", self.value >= self.at_least
         elif self.at_most is not None:
-            target, met = f"at most {self.at_most:.3g}", self.value <= self.at_most
+            target, met = f"at most {self.at_most:.4g}", self.value <= self.at_most
         else:
             target, met = "", True
         return [self.work, f"{figure}{self.unit}", target + ("" if met else ": **missed**")]

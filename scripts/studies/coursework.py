@@ -22,7 +22,7 @@ class FirstArmTies(UCB1):
     """UCB1 as it is often coded: of the arms that have not reported, it keeps to the first."""
 
     def scores(self, noise: Floats) -> Floats:
-        return np.where(self.received, self.upper(), np.inf) + noise
+        return np.where(self.received, super().scores(noise), np.inf)
 
 
 PROTOCOL_CASES: dict[str, tuple[str | type, list[str]]] = {

@@ -20,7 +20,7 @@ def test_ucb1_by_hand():
     policy = build("ucb1")
     feed(policy, 0, [1, 0, 1, None])
     feed(policy, 1, [0])
-    assert policy.upper()[0] == pytest.approx(
+    assert policy.scores(noise_of(policy)[5])[0] == pytest.approx(
         [2 / 3 + math.sqrt(2 * math.log(6) / 3), math.sqrt(2 * math.log(6))]
     )
 

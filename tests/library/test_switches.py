@@ -49,8 +49,8 @@ def test_se_unlogged_arm_0(losers, recorded):
 def test_se_least_feedback():
     corrected, submitted = both("se", "least_feedback")
     for policy in (corrected, submitted):
-        feed(policy, 0, [None, None])
         feed(policy, 1, [1])
+        feed(policy, 0, [None, None])
     assert (set(choices(corrected)), set(choices(submitted))) == ({1}, {0})
 
 
@@ -93,7 +93,7 @@ def test_opse_counts_every_ask(asked_at_every_event):
         feed(policy, 1, [1] * 40)
         policy.review()
     assert corrected.active.tolist() == [[False, True]]
-    assert submitted.turns().tolist() == [[80, 80]]
+    assert submitted.counted_pulls().tolist() == [[80, 80]]
     assert submitted.bounds()[1][0, 0] == pytest.approx(0.5 + math.sqrt(2 * math.log(100) / 80))
     assert submitted.active.all()
 
