@@ -43,7 +43,7 @@ class SuccessiveElimination(Eliminating):
         self.log_horizon = math.log(max(setting.horizon, 2))
         self.radius_squared = 2 * self.log_horizon if radius == "wide" else 2.0
         self.turns = np.zeros(self.shape)
-        """When each arm was last pulled: the earliest goes next. Infinite for one that is not to be pulled."""
+        """When each arm was last pulled: the earliest goes next. Infinite if it is not to be pulled."""
         self._turns = self.turns.ravel()
 
     def noise(self, draws: Draws) -> Floats:
