@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -33,12 +34,19 @@ class Inside:
     remarks: list[Remark]
 
 
+def _stride(span: int, arms: int) -> int:
+    """A stride that shared a factor with the arms in play would keep missing some of those that take turns."""
+    least = math.ceil(span / min(20_000, max(200, _MOST_VALUES // arms)))
+    cycles = math.lcm(*range(1, min(arms, 30) + 1), arms)
+    return next(stride for stride in count(max(least, 1)) if math.gcd(stride, cycles) == 1)
+
+
 def look_inside(entrant: Entrant, run: int, rounds: int, start: int = 0, stop: int | None = None) -> Inside:
     protocol = entrant.start(np.array([run], np.int64))
     policy, events = protocol.policy, entrant.events
     policy.remarks = []
     stop = rounds if stop is None else min(stop, rounds)
-    stride = max(1, math.ceil((stop - start) / min(20_000, max(200, _MOST_VALUES // policy.arms))))
+    stride = _stride(stop - start, policy.arms)
     frames = range(start, stop, stride)
     seen: defaultdict[str, list[Floats]] = defaultdict(list)
     views: dict[str, View] = {}

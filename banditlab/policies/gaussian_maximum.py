@@ -9,7 +9,7 @@ from banditlab.arrays import Floats
 
 _REACH = 3.501
 """Standard deviations covered on each side. Off the table's edges, where platforms round differently."""
-_GRID = (np.linspace(0, 1, 16) ** 1.75)[:, None]
+_GRID = (np.linspace(0, 1, 20) ** 2)[:, None]
 """Denser at the low end, where a well-known leader's narrow distribution lies."""
 _STEPS_PER_SD = 512
 

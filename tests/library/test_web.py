@@ -106,3 +106,10 @@ def test_the_delay_preview_is_the_share_that_has_arrived():
         one["label"]: dict(zip(preview["rounds"], one["arrived"], strict=True)) for one in preview["curves"]
     }
     assert [(curve[9], curve[10]) for curve in (curves["Arm B"], curves["Other arms"])] == [(0, 0.75), (0, 1)]
+
+
+def test_a_sampled_run_shows_every_arm_that_takes_turns():
+    even = {"source": {"kind": "means", "means": [0.5, 0.5]}, "policies": ["se"], "rounds": 40_000}
+    inside = call("inside", experiment=even, policy=0, run=0, rounds=40_000)
+    assert inside["stride"] > 1
+    assert unpack(inside["chosen"]).mean() == pytest.approx(0.5, abs=0.01)
