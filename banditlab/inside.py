@@ -35,7 +35,7 @@ class Inside:
 
 
 def _stride(span: int, arms: int) -> int:
-    """A stride that shared a factor with the arms in play would keep missing some of those that take turns."""
+    """A stride that shared a factor with the number of arms taking turns would keep missing some."""
     least = math.ceil(span / min(20_000, max(200, _MOST_VALUES // arms)))
     cycles = math.lcm(*range(1, min(arms, 30) + 1), arms)
     return next(stride for stride in count(max(least, 1)) if math.gcd(stride, cycles) == 1)
